@@ -1,0 +1,45 @@
+"""TF Explorer: train, compare and see models of a transcription factor's DNA specificity.
+
+Names load on first use, so that importing the package starts neither Numba, Panel nor Matplotlib.
+"""
+
+from importlib import import_module
+from typing import Any
+
+# The function takes the place of the subpackage of the same name, which must be imported first.
+from explorer.algorithms import algorithms
+
+_HOME_OF = {
+    "About": "algorithms.base",
+    "ArrayAlgorithm": "algorithms.array_algorithm",
+    "MatrixAlgorithm": "algorithms.array_algorithm",
+    "register": "algorithms.registry",
+    "train": "algorithms.registry",
+    "Design": "core.design",
+    "ExplorerError": "core.errors",
+    "FitError": "core.errors",
+    "InputError": "core.errors",
+    "Motif": "core.motif",
+    "PBMArray": "core.array",
+    "kmer_table": "core.kmers",
+    "evaluate": "evaluation.metrics",
+    "score_predictions": "evaluation.metrics",
+    "ranking": "evaluation.ranking",
+    "KmerModel": "models",
+    "MatrixModel": "models",
+    "Model": "models",
+    "WordTable": "models",
+    "load_model": "models",
+    "benchmark": "workspace.study",
+}
+__all__ = ["algorithms", *_HOME_OF]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOME_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,1 @@
+"""Sequences, arrays, motifs, k-mer statistics and the compiled kernels."""

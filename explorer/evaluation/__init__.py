@@ -1,0 +1,1 @@
+"""Metrics, the protocols of the two papers, and their analyses."""

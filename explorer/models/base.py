@@ -1,0 +1,107 @@
+"""What every trained model can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.core import archive
+from explorer.core.array import PBMArray
+from explorer.core.design import Design
+from explorer.core.errors import StorageError
+from explorer.core.kmers import EIGHT_MER
+from explorer.core.motif import Motif
+from explorer.core.sequences import equal_length_batches, first_sorting_strand
+from explorer.core.words import distinct_words, spell, word_bases
+
+
+@archive.storable("provenance")
+@dataclass(frozen=True)
+class Provenance:
+    """Where a model came from. `notes` say how the fit coped with awkward data."""
+
+    algorithm: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    tf: str = ""
+    trained_on: str = ""
+    simulated: bool = False
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Model(ABC):
+    """A TF's specificity. A kind of model is a `@storable` dataclass with the two abstract methods."""
+
+    provenance: Provenance = Provenance()
+
+    @abstractmethod
+    def predict_design(self, design: Design) -> np.ndarray:
+        """(probes,) intensities, with the array's own effects."""
+
+    @abstractmethod
+    def score_codes(self, codes: np.ndarray) -> np.ndarray:
+        """(sequences,) scores of equally long sequences, from both strands, without the array's effects."""
+
+    @property
+    def gain(self) -> float:
+        """The predicted intensity that one unit of score adds, by which combined models weigh scores."""
+        return 1.0
+
+    @property
+    def motifs(self) -> list[Motif]:
+        """The model's matrices, primary first. Empty for a model of words."""
+        return []
+
+    def predict(self, probes: PBMArray | Design) -> np.ndarray:
+        """An intensity per probe, from the probes' sequences alone."""
+        if not isinstance(probes, PBMArray | Design):
+            raise TypeError(f"predict takes an array, not a {type(probes).__name__}. For any DNA, use score.")
+        return self.predict_design(probes.design if isinstance(probes, PBMArray) else probes)
+
+    def score(self, sequences: Iterable[str] | str) -> np.ndarray:
+        """A score per sequence of any DNA: both strands, none of the array's own effects.
+
+        Higher binds better. Case is ignored, and windows with letters other than A, C, G, T are skipped.
+        """
+        sequences = [sequences] if isinstance(sequences, str) else list(sequences)
+        scores = np.empty(len(sequences))
+        for rows, codes in equal_length_batches(sequences):
+            # Reading one agreed strand makes the two strands' scores equal to the last digit.
+            scores[rows] = self.score_codes(first_sorting_strand(codes))
+        return scores
+
+    def word_scores(self) -> np.ndarray:
+        """A score for each distinct 8-mer, in alphabetical order."""
+        return self.score_codes(word_bases(distinct_words(EIGHT_MER), len(EIGHT_MER)))
+
+    def top_words(self, count: int = 10) -> pd.Series:
+        """The best 8-mers' scores, highest first."""
+        scores = self.word_scores()
+        best = np.argsort(-scores, kind="stable")[:count]
+        words = pd.Index(spell(distinct_words(EIGHT_MER)[best], EIGHT_MER), name="8-mer")
+        return pd.Series(scores[best], words, name="score")
+
+    def save(self, path: str | Path) -> None:
+        archive.save(self, path)
+
+    def __repr__(self) -> str:
+        origin = self.provenance
+        source = f" trained on {origin.trained_on}" if origin.trained_on else ""
+        return f"<{origin.algorithm or type(self).__name__}{source}{' (simulated)' * origin.simulated}>"
+
+
+def load_model(path: str | Path) -> Model:
+    """Open a file that `Model.save` wrote."""
+    model = archive.load(path)
+    if not isinstance(model, Model):
+        raise StorageError(f"{path} holds no model. Give a file that was written by save or by train.")
+    return model
+
+
+def extend_weights(weights: np.ndarray, windows: int) -> np.ndarray:
+    """Position weights for `windows` windows. On longer probes than were trained on, the last carries on."""
+    return weights[np.minimum(np.arange(windows), len(weights) - 1)]

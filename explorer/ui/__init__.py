@@ -1,0 +1,1 @@
+"""One state object per visitor, small views over it, and the page."""

@@ -1,0 +1,1 @@
+"""Stored results, and the jobs that make them."""

@@ -1,0 +1,142 @@
+"""A data set's results: which jobs make them, and the tables that they fill."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from explorer.algorithms.registry import make_algorithm, registered
+from explorer.algorithms.supplied import Supplied
+from explorer.core.archive import digest
+from explorer.core.errors import InputError
+from explorer.datasets.dataset import Dataset, Run
+from explorer.evaluation.metrics import METRICS
+from explorer.workspace.array_jobs import SCORING_VERSION, ArrayResult, FitJob, Method, QualityJob, Sketch
+from explorer.workspace.runner import Runner
+from explorer.workspace.store import Summary, Workspace
+
+#: Jobs run cheapest first among this many columns at a time, whose arrays and shared work stay in memory.
+COLUMNS_AT_A_TIME = 20
+SCORE_COLUMNS = ["tf", "train", "test", "algorithm", *METRICS, "fit_seconds"]
+_ABOUT_COLUMNS = ["model_type", "fidelity", "uses_other_arrays", "edited"]
+
+
+class Study:
+    """Finds and makes the results of one data set in one workspace."""
+
+    def __init__(self, dataset: Dataset, runner: Runner) -> None:
+        self.dataset, self.runner, self.workspace = dataset, runner, runner.workspace
+        self._run_keys: dict[tuple[str, str, bool], str] = {}
+
+    def _run_key(self, run: Run, with_others: bool) -> str:
+        name = run.column, run.direction, with_others
+        if name not in self._run_keys:
+            others = sorted(ref.digest for ref in self.dataset.others(run.column)) if with_others else []
+            content = SCORING_VERSION, run.tf.casefold(), run.train.digest, run.test.digest, others
+            self._run_keys[name] = digest(content)
+        return self._run_keys[name]
+
+    def key(self, run: Run, method: Method) -> str:
+        """Stands for the data's content, the options and the algorithm's version."""
+        return f"{self._run_key(run, method.uses_other_arrays)}-{digest(method.identity)}"
+
+    def keys(self, method: Method, columns: Iterable[str] | None = None) -> list[tuple[Run, str]]:
+        """The method's runs in those columns, each with its key."""
+        method_key, with_others = digest(method.identity), method.uses_other_arrays
+        return [
+            (run, f"{self._run_key(run, with_others)}-{method_key}")
+            for column in (self.dataset.columns if columns is None else columns)
+            for run in self.dataset.runs[column]
+            if not isinstance(method, Supplied) or method.covers(run.tf)
+        ]
+
+    def jobs(self, methods: Iterable[Method], columns: Sequence[str] | None = None) -> list[FitJob]:
+        """Every run of those methods in those columns, in the order in which to run them."""
+        columns = self.dataset.columns if columns is None else columns
+        methods = sorted(methods, key=lambda method: method.about.seconds)
+        return [
+            FitJob(key, run, method, self.dataset.others(run.column) if method.uses_other_arrays else ())
+            for first in range(0, len(columns), COLUMNS_AT_A_TIME)
+            for method in methods
+            for run, key in self.keys(method, columns[first : first + COLUMNS_AT_A_TIME])
+        ]
+
+    def quality_jobs(self) -> list[QualityJob]:
+        runs = (run for runs in self.dataset.runs.values() for run in runs)
+        return [QualityJob(f"{self._run_key(run, False)}-quality", run) for run in runs]
+
+    def summary(self, run: Run, method: Method) -> Summary | None:
+        return self.workspace.summary(self.key(run, method))
+
+    def result(self, run: Run, method: Method) -> ArrayResult:
+        return self.workspace.part(self.key(run, method), "result")
+
+    def sketch(self, run: Run, method: Method) -> Sketch:
+        return self.workspace.part(self.key(run, method), "sketch")
+
+    def scores(self, methods: Iterable[Method], columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """A row per finished run. A failed one has an `error` and no scores."""
+        rows = []
+        for method in methods:
+            about = method.about
+            facts = (
+                about.model_type,
+                about.fidelity,
+                method.uses_other_arrays,
+                getattr(method, "edited", False),
+            )
+            common = {"algorithm": about.name, **dict(zip(_ABOUT_COLUMNS, facts, strict=True)), "error": ""}
+            for run, key in self.keys(method, columns):
+                if (summary := self.workspace.summary(key)) is not None:
+                    names = {"tf": run.column, "train": run.train.name, "test": run.test.name}
+                    rows.append({**common, **names, "direction": run.direction, **summary})
+        table = pd.DataFrame(
+            rows, columns=[*SCORE_COLUMNS, "direction", "held_out", *_ABOUT_COLUMNS, "error"]
+        )
+        numbers = dict.fromkeys([*METRICS, "fit_seconds"], float)
+        return table.astype(numbers).assign(simulated=self.dataset.simulated)
+
+    def quality(self) -> pd.DataFrame:
+        """A row per measured run: its arrays' `agreement`, and the training array's `bound_words`."""
+        rows = [
+            {"tf": job.run.column, "direction": job.run.direction, **summary}
+            for job in self.quality_jobs()
+            if (summary := self.workspace.summary(job.key)) is not None
+        ]
+        table = pd.DataFrame(rows, columns=["tf", "direction", "agreement", "bound_words"])
+        return table.astype({"agreement": float, "bound_words": float})
+
+
+def array_methods(names: Iterable[str | Method] | None = None) -> list[Method]:
+    """The named algorithms at their defaults; all that train on arrays if none is named."""
+    chosen = [known.about.name for known in registered("array")] if names is None else names
+    methods = [make_algorithm(name) if isinstance(name, str) else name for name in chosen]
+    if wrong := [method.about.name for method in methods if method.data != "array"]:
+        raise InputError(
+            f"{wrong[0]} trains on peaks, not on arrays. Use the peaks command or cross_validate."
+        )
+    return list({method.about.name: method for method in methods}.values())
+
+
+def benchmark(
+    data: Any,
+    algorithms: Iterable[str | Method] | None = None,
+    tfs: Iterable[str] | None = None,
+    workspace: str | Path | None = None,
+) -> pd.DataFrame:
+    """Train and score algorithms on a data set, reusing stored results. The table has a row per run.
+
+    `data` is what `open_dataset` takes, or its result.
+    """
+    from explorer.datasets.opening import open_dataset
+
+    dataset = data if isinstance(data, Dataset) else open_dataset(data)
+    study, methods = Study(dataset, Runner(Workspace(workspace))), array_methods(algorithms)
+    columns = None if tfs is None else dataset.select_columns(tfs)
+    batch = study.runner.submit(study.jobs(methods, columns))
+    try:
+        batch.wait()
+    finally:
+        batch.cancel()
+    return study.scores(methods, columns)
