@@ -21,6 +21,7 @@ _HOME_OF = {
     "InputError": "core.errors",
     "Motif": "core.motif",
     "PBMArray": "core.array",
+    "PeakSet": "core.peaks",
     "kmer_table": "core.kmers",
     "evaluate": "evaluation.metrics",
     "score_predictions": "evaluation.metrics",
