@@ -56,3 +56,23 @@ def levenberg_marquardt(
         if converged:
             break
     return point
+
+
+def quasi_newton(
+    loss: Callable[[np.ndarray], tuple[float, np.ndarray]], start: np.ndarray, steps: int, limit: float = 12.0
+) -> tuple[np.ndarray, float]:
+    """The point that L-BFGS reaches, and its value. `loss` gives a value and its gradient.
+
+    Every coordinate stays within `limit` of 0, so that a trial step cannot overflow an exponential.
+    """
+    from scipy.optimize import Bounds, minimize
+
+    def checked(point: np.ndarray) -> tuple[float, np.ndarray]:
+        checkpoint()
+        return loss(point)
+
+    options = {"maxiter": steps, "maxfun": 2 * steps + 5, "ftol": 1e-7, "gtol": 0}
+    found = minimize(
+        checked, start, jac=True, method="L-BFGS-B", bounds=Bounds(-limit, limit), options=options
+    )
+    return found.x, float(found.fun)
