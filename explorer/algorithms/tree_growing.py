@@ -17,7 +17,8 @@ def grow_trees(
     """Fit up to `rounds` trees to (rows, features) finite values, dense or sparse.
 
     `settings` are LightGBM's, such as `objective="binary"`, `num_leaves=31` or `boosting="rf"`. The trees
-    predict its raw score. Categorical features and linear leaves are not supported.
+    predict its raw score. Categorical features and linear leaves are not supported. In a random forest a
+    tree that finds no split predicts 0, so centre the target.
     """
     import lightgbm
 
@@ -34,7 +35,10 @@ def grow_trees(
 def _as_arrays(text: str, importance: np.ndarray) -> Trees:
     """From LightGBM's text, in which each tree is a paragraph of `name=numbers` lines."""
     header, *paragraphs = text.partition("\nend of trees")[0].split("\nTree=")
-    roots, features, thresholds, children, leaves = [], [], [], [], []
+    roots, children = [], []
+    features: list[str] = []
+    thresholds: list[str] = []
+    leaves: list[str] = []
     for paragraph in paragraphs:
         tree = {name: row.split() for name, _, row in (line.partition("=") for line in paragraph.split("\n"))}
         splits_before, leaves_before = len(features), len(leaves)
