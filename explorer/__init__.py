@@ -23,6 +23,7 @@ _HOME_OF = {
     "PBMArray": "core.array",
     "PeakSet": "core.peaks",
     "kmer_table": "core.kmers",
+    "cross_validate": "evaluation.cross_validation",
     "evaluate": "evaluation.metrics",
     "score_predictions": "evaluation.metrics",
     "ranking": "evaluation.ranking",
