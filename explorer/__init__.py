@@ -13,6 +13,7 @@ _HOME_OF = {
     "About": "algorithms.base",
     "ArrayAlgorithm": "algorithms.array_algorithm",
     "MatrixAlgorithm": "algorithms.array_algorithm",
+    "make_algorithm": "algorithms.registry",
     "register": "algorithms.registry",
     "train": "algorithms.registry",
     "Design": "core.design",
@@ -27,12 +28,20 @@ _HOME_OF = {
     "evaluate": "evaluation.metrics",
     "score_predictions": "evaluation.metrics",
     "ranking": "evaluation.ranking",
+    "secondary_report": "evaluation.secondary",
     "KmerModel": "models",
     "MatrixModel": "models",
     "Model": "models",
     "WordTable": "models",
     "load_model": "models",
     "benchmark": "workspace.study",
+    "read_peaks": "datasets.peak_files",
+    "read_genome": "io.fasta",
+    "scan": "workspace.scanning",
+    "scan_genome": "workspace.scanning",
+    "variant_effect": "workspace.scanning",
+    "mutation_map": "workspace.scanning",
+    "Explorer": "ui.app",
 }
 __all__ = ["algorithms", *_HOME_OF]
 

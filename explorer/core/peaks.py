@@ -117,7 +117,7 @@ class PeakSet:
 
     @cached_property
     def fold_groups(self) -> np.ndarray:
-        """(sequences,) `groups`, joined where sequences are identical on either strand. No fold splits one."""
+        """(sequences,) `groups`, joined where sequences are identical on either strand. For folds."""
         either_strand = (min(sequence, reverse_complement(sequence)) for sequence in self.sequences)
         return joined_groups(self.groups, np.fromiter(either_strand, object, len(self)))
 

@@ -1,0 +1,180 @@
+"""Places in a genome: BED, narrowPeak and MACS tables, start sites from GTF, and sites written as BED."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from explorer.core.errors import InputError
+from explorer.core.monitor import note
+from explorer.io.tables import Table, open_table
+from explorer.io.text import FilePath, numbered_lines, past_limit
+from explorer.io.writing import as_text_cell
+
+#: All repeats of the human genome are 6 million.
+MAX_REGIONS = 10_000_000
+MAX_ANNOTATION_BYTES = 8 * 2**30
+#: The columns that rank peaks, best first. Higher is stronger in each.
+RANKS = ("signalValue", "pValue", "qValue", "score")
+
+_NAMES = {
+    "chrom": ("chrom", "chr", "chromosome", "seqnames", "seqname", "contig", "genoName"),
+    "start": ("chromStart", "start", "genoStart", "txStart"),
+    "end": ("chromEnd", "end", "stop", "genoEnd", "txEnd"),
+    "score": ("score",),
+    "strand": ("strand",),
+    "signalValue": ("signalValue", "fold_enrichment", "signal"),
+    "pValue": ("-log10(pvalue)", "pValue"),
+    "qValue": ("-log10(qvalue)", "qValue"),
+    "summit": ("abs_summit", "peak", "summit"),
+}
+_BED_COLUMNS = (
+    "chrom",
+    "start",
+    "end",
+    "name",
+    "score",
+    "strand",
+    "signalValue",
+    "pValue",
+    "qValue",
+    "summit",
+)
+_BED_ROW = re.compile(r'\s*"?[^\s#,;"]+"?([\t,;]| +)"?\d+"?\1"?\d+"?(\1|\s*$)')
+_GTF_ROW = re.compile(r"[^\t#]+\t[^\t]*\t[^\t]+\t\d{1,12}\t\d{1,12}\t[^\t]*\t[-+.?]\t")
+_PARENT = re.compile(r'(?:transcript_id|Parent)[ =]"?([^";]+)')
+
+
+def has_coordinates(table: Table) -> bool:
+    """Whether the table lists regions."""
+    if all(table.find(*_NAMES[role]) is not None for role in ("chrom", "start", "end")):
+        return True
+    return table.kinds[1:3] == ["number", "number"] and table.kinds[0] != "dna"
+
+
+def _layout(path: FilePath) -> tuple[Table, dict[str, int]]:
+    table = open_table(path)
+    columns = {role: found for role, names in _NAMES.items() if (found := table.find(*names)) is not None}
+    if {"chrom", "start", "end"} <= columns.keys():
+        return table, columns
+    if not has_coordinates(table):
+        problem = "this is not BED. Each row needs a chromosome, a start and an end."
+        raise InputError.at(path, table.first_line, problem)
+    # Among chromosomes 1 to 22, a first row on X looks like a header.
+    first = next(
+        (n for n, line in islice(numbered_lines(path), len(table.titles)) if _BED_ROW.match(line)), None
+    )
+    table = replace(table, first_line=first or table.first_line, names=[""] * len(table.names))
+    # Columns 7 to 10 mean other things in BED9 and BED12, where the seventh is a place.
+    rows = [row for row in table.sample if row[1].isdecimal()]
+    is_drawn = all(row[6].isdecimal() and float(row[1]) <= float(row[6]) for row in rows if len(row) > 6)
+    is_peak = len(table.names) in (9, 10) or (len(table.names) > 12 and table.kinds[9] == "number")
+    roles = _BED_COLUMNS[: len(table.names) if is_peak and not (is_drawn and len(table.names) == 9) else 6]
+    return table, {role: column for column, role in enumerate(roles[: len(table.names)]) if role != "name"}
+
+
+def read_regions(path: FilePath) -> pd.DataFrame:
+    """Regions by line number: `chrom`, `start` and `end` as in BED, and what else the file has.
+
+    That may be `strand`, the columns in `RANKS`, and `summit`: an offset from the start, or -1 for none.
+    """
+    table, columns = _layout(path)
+    columns = {
+        role: column
+        for role, column in columns.items()
+        if role in ("chrom", "start", "end", "strand") or table.kinds[column] == "number"
+    }
+    parts, rows = [], 0
+    for chunk in table.chunks([columns["chrom"], columns.get("strand", columns["chrom"])]):
+        names = chunk[columns["chrom"]].fillna("").str.strip()
+        is_region = ~names.str.match(r"(track|browser)(\s|$)")
+        part = pd.DataFrame({"chrom": names[is_region]})
+        for role, column in columns.items():
+            if role != "chrom":
+                cells = chunk[column][is_region]
+                part[role] = cells.fillna(".").str.strip() if role == "strand" else table.numbers(cells)
+        parts.append(part)
+        if (rows := rows + len(part)) > MAX_REGIONS:
+            raise past_limit(path, f"{MAX_REGIONS:,} regions")
+    if not rows:
+        raise InputError.at(path, None, "there is no region. Check that the file was copied whole.")
+    regions = pd.concat(parts)
+    if table.find("abs_summit") is not None:  # MACS counts from 1 in its own table.
+        regions["summit"] -= regions["start"]
+    if table.find("abs_summit", "seqnames") is not None:
+        regions["start"] -= 1
+        note(f"{Path(path).name} has the columns of MACS or Bioconductor, so its bases were counted from 1.")
+    return _checked(regions, path)
+
+
+def _checked(regions: pd.DataFrame, path: FilePath) -> pd.DataFrame:
+    start, end = regions["start"], regions["end"]
+    problems = {
+        "the row needs a chromosome, and whole numbers from 0 for its start and end. Correct it.": (
+            (regions["chrom"] == "") | ~((start % 1 == 0) & (end % 1 == 0) & (start >= 0) & (end < 2**40))
+        ),
+        "the region ends before it starts. Swap the two numbers.": end < start,
+    }
+    whole = ["start", "end"]
+    if "summit" in regions:
+        regions["summit"] = summit = regions["summit"].fillna(-1)
+        problem = "the summit lies outside the peak. Give its offset from the start, or -1 for none."
+        problems[problem] = (summit < -1) | (summit > end - start)
+        whole.append("summit")
+    for problem, wrong in problems.items():
+        if wrong.any():
+            raise InputError.at(path, wrong.idxmax(), problem)
+    return regions.astype(dict.fromkeys(whole, np.int64))
+
+
+def read_start_sites(path: FilePath) -> pd.DataFrame:
+    """Genes or transcripts from BED, GTF or GFF, as `read_regions` gives them, and always with `strand`."""
+    lines = (pair for pair in numbered_lines(path, MAX_ANNOTATION_BYTES) if not pair[1].startswith("#"))
+    first = list(islice(lines, 5))
+    if not any(_GTF_ROW.match(line) for _, line in first):
+        regions = read_regions(path)
+        strands = regions["strand"] if "strand" in regions else pd.Series(".", regions.index)
+        if unknown := (~strands.isin(["+", "-"])).sum():
+            note(f"Start sites without a strand, taken to be on the + strand: {unknown:,}.")
+        return regions.assign(strand=strands)
+    # Some annotations list only exons, so a transcript is whatever its rows cover.
+    transcripts: dict[tuple[str, str, str], list[int]] = {}
+    for number, line in chain(first, lines):
+        if line.startswith(">"):  # GFF may end with the genome.
+            break
+        if line.startswith(("track", "browser")):
+            continue
+        if not _GTF_ROW.match(line):
+            raise InputError.at(
+                path, number, "this is not a row of GTF or GFF. It needs 9 cells between tabs."
+            )
+        chrom, _, feature, start, end, _, strand, attributes = line.split("\t", 7)
+        if feature in ("gene", "transcript", "mRNA", "exon"):
+            parent = _PARENT.search(attributes) if feature == "exon" else None
+            key = chrom, strand, parent[1] if parent else f"line {number}"
+            span = transcripts.setdefault(key, [number, int(start) - 1, int(end)])
+            span[1:] = min(span[1], int(start) - 1), max(span[2], int(end))
+    if not transcripts:
+        raise InputError.at(path, None, "there is no gene, transcript or exon. Give a gene annotation.")
+    rows = [(chrom, strand, *span) for (chrom, strand, _), span in transcripts.items()]
+    return _checked(
+        pd.DataFrame(rows, columns=["chrom", "strand", "line", "start", "end"]).set_index("line"), path
+    )
+
+
+def bed_lines(sites: Mapping[str, np.ndarray] | pd.DataFrame) -> str:
+    """Six BED columns, with -100 log10 p as the score; then the site's own score, p-value and bases."""
+    texts = {name: sites[name].tolist() for name in ("sequence", "model")}
+    safe = {text: as_text_cell(text).replace(" ", "_") for text in {*texts["sequence"], *texts["model"]}}
+    shades = np.rint(-100 * np.log10(np.maximum(sites["p_value"], 1e-10))).astype(int).tolist()
+    others = (sites[name].tolist() for name in ("start", "end", "strand", "score", "p_value", "site"))
+    return "".join(
+        f"{safe[sequence]}\t{start}\t{end}\t{safe[model]}\t{shade}\t{strand}\t{score:.5g}\t{p_value:.3g}\t{site}\n"
+        for sequence, model, shade, start, end, strand, score, p_value, site in zip(
+            *texts.values(), shades, *others, strict=True
+        )
+    )
