@@ -48,7 +48,8 @@ class Genome:
         self._lock = Lock()
         self._file = SpooledTemporaryFile(_BASES_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        starts, self.places = [], 0
+        self.places = 0
+        starts: list[int] = []
         for sequence, letters in pieces:
             checkpoint()
             if sequence is not None:

@@ -19,6 +19,9 @@ from explorer.io.names import stem
 from explorer.io.peaks import grouped, peak_file_kind, read_fasta_pair, read_labelled
 from explorer.io.text import FilePath
 
+NO_PEAKS = "this holds no peaks. Give FASTA, BED, narrowPeak, or a table of sequences and labels."
+NEEDS_GENOME = "regions need their genome. Give it as FASTA or 2bit (--genome)."
+
 _ENDING = re.compile(r"\.(fa|fasta|fna|fas|seq|bed|narrowPeak|broadPeak|xls)$", re.IGNORECASE)
 _SIDE = re.compile(
     r"(?:^|[._ -])(?:(?P<peaks>pos|positives?|fg|foreground|bound)|neg|negatives?|bg|background|unbound)$",
@@ -57,8 +60,7 @@ def build_peak_set(path: FilePath, negatives: FilePath | None, options: PeakOpti
     with collected_notes() as notices:
         kind = peak_file_kind(path)
         if kind is None:
-            problem = "this holds no peaks. Give FASTA, BED, narrowPeak, or a table of sequences and labels."
-            raise InputError.at(path, None, problem)
+            raise InputError.at(path, None, NO_PEAKS)
         if kind == "regions":
             peaks = _from_regions(path, negatives or "flanks", options)
         else:
@@ -72,7 +74,7 @@ def build_peak_set(path: FilePath, negatives: FilePath | None, options: PeakOpti
 
 def _from_regions(path: FilePath, negatives: FilePath, options: PeakOptions) -> PeakSet:
     if options.genome is None:
-        raise InputError.at(path, None, "regions need their genome. Give it as FASTA or 2bit (--genome).")
+        raise InputError.at(path, None, NEEDS_GENOME)
     genome = options.genome if isinstance(options.genome, Genome) else read_genome(options.genome)
     if negatives == "shuffled":
         return with_shuffles(cut_peaks(path, genome, None, options), options.seed)

@@ -4,6 +4,7 @@ import io
 import re
 import struct
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -133,6 +134,15 @@ def file_pieces(path: FilePath, max_bytes: int = MAX_GENOME_BASES) -> Iterator[P
 def read_genome(path: FilePath) -> Genome:
     """A genome or any other sequences, from FASTA, compressed FASTA or 2bit. Nothing is written beside it."""
     return Genome(file_pieces(path), Path(path).name)
+
+
+def has_sequence_longer_than(path: FilePath, bases: int) -> bool:
+    """Whether one of the first sequences is that long, as a genome's are."""
+    length = 0
+    for name, letters in islice(file_pieces(path), 100):
+        if (length := len(letters) + (length if name is None else 0)) > bases:
+            return True
+    return False
 
 
 def read_fasta(path: FilePath) -> tuple[list[str], list[str]]:

@@ -23,8 +23,9 @@ from explorer.io.text import FilePath, open_text
 PeakFile = Literal["sequences", "labelled", "regions"]
 
 _LABEL_NAMES = ("label", "labels", "bound", "class", "is_peak", "y", "target")
-_LABELS = dict.fromkeys("1 +1 1.0 1,0 true yes pos positive bound peak foreground".split(), True)  # noqa: SIM905
-_LABELS |= dict.fromkeys("0 -1 0.0 0,0 -1.0 false no neg negative unbound background".split(), False)  # noqa: SIM905
+_PEAK = ("1", "+1", "1.0", "1,0", "true", "yes", "pos", "positive", "bound", "peak", "foreground")
+_NEGATIVE = ("0", "-1", "0.0", "0,0", "-1.0", "false", "no", "neg", "negative", "unbound", "background")
+_LABELS = dict.fromkeys(_PEAK, True) | dict.fromkeys(_NEGATIVE, False)
 
 
 def peak_file_kind(path: FilePath) -> PeakFile | None:

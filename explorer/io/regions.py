@@ -173,7 +173,8 @@ def bed_lines(sites: Mapping[str, np.ndarray] | pd.DataFrame) -> str:
     shades = np.rint(-100 * np.log10(np.maximum(sites["p_value"], 1e-10))).astype(int).tolist()
     others = (sites[name].tolist() for name in ("start", "end", "strand", "score", "p_value", "site"))
     return "".join(
-        f"{safe[sequence]}\t{start}\t{end}\t{safe[model]}\t{shade}\t{strand}\t{score:.5g}\t{p_value:.3g}\t{site}\n"
+        f"{safe[sequence]}\t{start}\t{end}\t{safe[model]}\t{shade}\t{strand}"
+        f"\t{score:.5g}\t{p_value:.3g}\t{site}\n"
         for sequence, model, shade, start, end, strand, score, p_value, site in zip(
             *texts.values(), shades, *others, strict=True
         )
