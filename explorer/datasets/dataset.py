@@ -22,7 +22,13 @@ HELD_OUT_ONE_IN = 3
 
 @dataclass(frozen=True)
 class ArrayRef:
-    """What is known of an array without holding it in memory. `digest` identifies its content."""
+    """What is known of an array without holding it in memory.
+
+    Attributes
+    ----------
+    digest : identifies its content.
+    left_out : the positions of the rows of its file that it lacks, for files that go by position.
+    """
 
     file: str
     tf: str
@@ -30,11 +36,14 @@ class ArrayRef:
     replicate: str
     digest: str
     read: Callable[[], PBMArray] = field(compare=False, repr=False)
+    simulated: bool = False
+    left_out: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def of(cls, array: PBMArray) -> "ArrayRef":
         """For an array that stays in memory."""
-        return cls(array.file, array.tf, array.design.name, array.replicate, array.digest, lambda: array)
+        labels = array.file, array.tf, array.design.name, array.replicate
+        return cls(*labels, array.digest, lambda: array, array.simulated)
 
     @property
     def name(self) -> str:
@@ -114,12 +123,14 @@ class Dataset:
         return {column: _runs(column, refs) for column, refs in self.experiments.items()}
 
     def select_columns(self, names: Iterable[str]) -> list[str]:
-        """The columns with those labels or of those TFs, in any letter case."""
+        """The columns with those labels, TFs or replicates (such as DREAM5 ids), in any letter case."""
         chosen: list[str] = []
         for name in names:
             wanted = name.strip().casefold()
             found = [
-                c for c, refs in self.experiments.items() if wanted in (c.casefold(), refs[0].tf.casefold())
+                c
+                for c, refs in self.experiments.items()
+                if wanted and wanted in map(str.casefold, (c, refs[0].tf, refs[0].replicate))
             ]
             if not found:
                 raise InputError(f"{self.name} has no TF {name!r}. It has: {', '.join(self.columns[:100])}.")

@@ -1,0 +1,37 @@
+"""`tf-explorer kmers`: the 8-mer table of an array."""
+
+from typing import Annotated
+
+import typer
+
+from explorer.cli.arrays import (
+    ArrayArgument,
+    DesignOption,
+    SequenceOption,
+    TableOption,
+    TfOption,
+    ValueOption,
+    destination,
+    read_array,
+)
+
+
+def kmers(
+    array: ArrayArgument,
+    out: TableOption = None,
+    pattern: Annotated[
+        str, typer.Option(help="1 for a base and . for a gap, as in 1111..1111.")
+    ] = "11111111",
+    top: Annotated[int | None, typer.Option(min=1, help="Only so many words, highest E-score first.")] = None,
+    sequence: SequenceOption = None,
+    value: ValueOption = None,
+    tf: TfOption = None,
+    design: DesignOption = None,
+) -> None:
+    """Write each 8-mer's E-score, median and Z-score, in UniPROBE's layout."""
+    from explorer.core.kmers import kmer_table
+    from explorer.io import write_kmer_scores
+
+    target = destination(out, array)
+    table = kmer_table(read_array(array, sequence, value, tf, design), pattern)
+    write_kmer_scores(table if top is None else table.nlargest(top, "e_score"), target)

@@ -1,0 +1,71 @@
+"""`tf-explorer train`: fit one algorithm to one array."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer.cli.arrays import (
+    ArrayArgument,
+    DesignOption,
+    SequenceOption,
+    TfOption,
+    ValueOption,
+    destination,
+    read_array,
+)
+from explorer.cli.common import AlgorithmOptions, messages, parse_options
+from explorer.core.errors import InputError
+
+
+def train(
+    algorithm: Annotated[str, typer.Argument(help="A name from `tf-explorer algorithms`.")],
+    array: ArrayArgument,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="The model file; by default, ARRAY_ALGORITHM.npz here.")
+    ] = None,
+    option: AlgorithmOptions = None,
+    motifs: Annotated[Path | None, typer.Option(help="Also write the model's motifs to this file.")] = None,
+    motif_format: Annotated[
+        str | None,
+        typer.Option(
+            "--format", help="meme, jaspar, transfac, homer or cisbp; by default, as --motifs ends."
+        ),
+    ] = None,
+    others: Annotated[
+        list[str] | None, typer.Option(help="Other TFs' arrays, for methods that use them. May be repeated.")
+    ] = None,
+    sequence: SequenceOption = None,
+    value: ValueOption = None,
+    tf: TfOption = None,
+    design: DesignOption = None,
+) -> None:
+    """Train an algorithm on one array, and save the model."""
+    from explorer.algorithms.registry import make_algorithm
+    from explorer.datasets.opening import open_dataset
+    from explorer.io import MOTIF_FORMATS, motif_writers, safe_file_name, write_motifs
+
+    method = make_algorithm(algorithm, **parse_options(option))
+    if method.data != "array":
+        raise InputError(f"{method.about.name} trains on peaks, not on arrays. Use the peaks command.")
+    endings = {ending: name for name, ending in MOTIF_FORMATS.items() if ending != ".txt"}
+    motif_format = motif_writers.motif_format(
+        motif_format or endings.get(motifs.suffix if motifs else "", "meme")
+    )
+    data = read_array(array, sequence, value, tf, design)
+    out = out or Path(f"{safe_file_name(f'{data.name}_{method.about.name}')}.npz")
+    destination(out, array)
+    dataset = open_dataset([data, *(others or [])])
+    model = method.train(data, [ref.load() for ref in dataset.others(dataset.select_columns([data.tf])[0])])
+    for sentence in model.provenance.notes:
+        messages.print(sentence)
+    model.save(out)
+    typer.echo(f"Trained {method.about.name} on {data.name}{' (simulated)' * data.simulated}. Saved {out}")
+    for motif in model.motifs:
+        typer.echo(f"{motif.name}: {motif.consensus}, {motif.total_bits:.1f} bits")
+    if motifs and not model.motifs:
+        raise InputError(
+            f"{method.about.name} makes no matrix, so {motifs} was not written. Choose a PWM method."
+        )
+    if motifs:
+        write_motifs(model.motifs, destination(motifs, array, out), motif_format)

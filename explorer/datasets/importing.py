@@ -1,0 +1,235 @@
+"""Users' own motifs, saved models and predictions, as rows of the heatmap."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.algorithms.supplied import ANY_TF, Supplied
+from explorer.core.array import PBMArray
+from explorer.core.errors import FitError, InputError
+from explorer.datasets.dataset import ArrayRef, Dataset, Run
+from explorer.datasets.factors import gene_of
+from explorer.datasets.submission import by_position
+from explorer.io.cells import from_text_cell
+from explorer.io.columns import find_role, prediction_columns, sequence_column
+from explorer.io.kinds import identify
+from explorer.io.motifs import read_motifs
+from explorer.io.names import labels_in_name, stem
+from explorer.io.pbm import MAX_PROBE_LENGTH
+from explorer.io.tables import Table, open_table
+from explorer.io.text import MAX_LINES, FilePath, past_limit, tell
+from explorer.models import LookupModel, MatrixModel, Model, load_model
+
+#: Of the heatmap, from one file.
+MAX_IMPORTED_ROWS = 100
+
+#: A TF and one of its replicates; all of them if that is empty.
+Target = tuple[str, str]
+
+
+class Imported(Supplied):
+    """Models for whole TFs or for single experiments, such as two DREAM5 ids of one gene.
+
+    Parameters
+    ----------
+    seen : the array of the data set on which the model was trained. It is never tested on that.
+    """
+
+    def __init__(self, label: str, models: Mapping[Target, Model], seen: str = "") -> None:
+        super().__init__(label, {_key(*target): model for target, model in models.items()})
+        self._tfs = {tf.casefold() for tf, _ in models}
+        self._seen = seen
+
+    def covers(self, tf: str) -> bool:
+        return bool({tf.casefold(), ANY_TF} & self._tfs)
+
+    def covers_run(self, run: Run) -> bool:
+        """False for a run whose test array the file says nothing of, or which the model was trained on."""
+        key = self._key_for(run.tf, run.train.replicate)
+        if key not in self.models or self._seen == run.test.name:
+            return False
+        model = self.models[key]
+        return not isinstance(model, LookupModel) or not np.isnan(model.predict(run.test.load())).all()
+
+    def _key_for(self, tf: str, replicate: str) -> str:
+        return next((key for key in (_key(tf, replicate), _key(tf, "")) if key in self.models), ANY_TF)
+
+    def train(self, data: PBMArray, others: Any = ()) -> Model:
+        if self._seen not in ("", data.name):
+            raise FitError(f"Not held out: {self.about.name} was trained on {self._seen}.")
+        if (key := self._key_for(data.tf, data.replicate)) not in self.models:
+            raise FitError(f"{self.about.name} has nothing for {data.name}.")
+        return self._run_fit(lambda: self.models[key], data.tf, "", self.models[key].provenance.simulated)
+
+
+def _key(tf: str, replicate: str) -> str:
+    return f"{tf}\t{replicate}".strip().casefold()
+
+
+class _Matcher:
+    """Finds the data set's TFs in the names of motifs, columns and files."""
+
+    def __init__(self, dataset: Dataset, path: FilePath, tf: str | None) -> None:
+        self.dataset, self.path = dataset, path
+        self.targets: dict[str, Target] = {ref.tf.casefold(): (ref.tf, "") for ref in dataset.arrays}
+        for column, (ref, *_) in dataset.experiments.items():
+            self.targets.setdefault(column.casefold(), (ref.tf, ref.replicate))
+            if gene_of(ref.replicate):
+                self.targets[ref.replicate.casefold()] = ref.tf, ref.replicate
+        names = "|".join(map(re.escape, sorted(self.targets, key=len, reverse=True)))
+        self._pattern = re.compile(rf"(?<![^\W_])({names})(?![^\W_])")
+        self.chosen = None if tf is None else self.exactly(tf)
+        if tf is not None and self.chosen is None:
+            raise InputError(f"{dataset.name} has no TF {tf!r}. It has: {', '.join(dataset.columns[:100])}.")
+
+    def exactly(self, name: str) -> Target | None:
+        name = name.strip()
+        return self.targets.get(name.casefold()) or self.targets.get(gene_of(name).casefold())
+
+    def leading(self, name: str) -> tuple[Target | None, str]:
+        """The TF with which a name starts, and the rest of the name. "8mer_max" is not about Max."""
+        found = self._pattern.match(name.casefold())
+        return (self.targets[found[1]], name[found.end() :].strip("_-.: ")) if found else (None, name)
+
+    def of_file(self) -> Target | None:
+        """The one TF that the file's name has, else the one that the user chose."""
+        name = stem(self.path)
+        found = {self.targets[word] for word in self._pattern.findall(name.casefold())}
+        return self.leading(name)[0] or self.chosen or (found.pop() if len(found) == 1 else None)
+
+    def arrays(self, target: Target, design: str) -> list[ArrayRef]:
+        """Those of that design, if there are any."""
+        refs = [
+            ref
+            for ref in self.dataset.arrays
+            if _key(*target) in (_key(ref.tf, ""), _key(ref.tf, ref.replicate))
+        ]
+        return [ref for ref in refs if ref.design.casefold() == design.casefold()] or refs
+
+
+def read_supplied(path: FilePath, dataset: Dataset, tf: str | None = None) -> list[Supplied]:
+    """The heatmap rows that a file of motifs, a saved model or a file of predictions gives.
+
+    The TF comes from the names of motifs, columns or the file, else from `tf`. A motif or a model that
+    still has none is offered for every TF.
+    """
+    matcher, kind = _Matcher(dataset, path, tf), identify(path)
+    if kind == "model":
+        return [_saved_model(matcher)]
+    if kind in ("k-mer scores", "sample sheet"):
+        raise InputError.at(path, None, f"this file holds {kind}. Give motifs, a saved model or predictions.")
+    rows = _motifs(matcher) if kind == "motifs" else _predictions(matcher)
+    if not rows:
+        tfs = ", ".join(dataset.columns[:20])
+        raise InputError.at(path, None, f"nothing in it is for a TF of {dataset.name}. Name one of: {tfs}.")
+    if len(rows) > MAX_IMPORTED_ROWS:
+        raise past_limit(path, f"{MAX_IMPORTED_ROWS} heatmap rows from one file")
+    return [Imported(label, models) for label, models in rows.items()]
+
+
+def _saved_model(matcher: _Matcher) -> Imported:
+    model = load_model(Path(matcher.path).expanduser())
+    origin = model.provenance
+    target = matcher.exactly(origin.tf) or matcher.of_file() or (ANY_TF, "")
+    # The array may be open under a fuller name, with its replicate.
+    same = (
+        ref
+        for ref in matcher.dataset.arrays
+        if origin.trained_on in (ref.name, replace(ref, replicate="").name)
+    )
+    seen = next((ref.name for ref in same), "")
+    return Imported(stem(matcher.path) + " (simulated)" * origin.simulated, {target: model}, seen)
+
+
+def _place(rows: dict[str, dict[Target, Model]], label: str, target: Target, model: Model) -> None:
+    """A second model for one TF goes to a second row."""
+    labels = (f"{label} {number}" if number > 1 else label for number in range(1, len(rows) + 2))
+    rows.setdefault(next(free for free in labels if target not in rows.get(free, ())), {})[target] = model
+
+
+def _motifs(matcher: _Matcher) -> dict[str, dict[Target, Model]]:
+    motifs, label = read_motifs(matcher.path), stem(matcher.path)
+    named = [matcher.leading(motif.name)[0] for motif in motifs]
+    if any(named) and None in named:
+        tell(f"{label}: motifs that name no TF of the data set, left out: {named.count(None):,}.")
+    fallback = None if any(named) else matcher.of_file() or (ANY_TF, "")
+    rows: dict[str, dict[Target, Model]] = {}
+    for motif, target in zip(motifs, named, strict=True):
+        if (target := target or fallback) and len(rows) <= MAX_IMPORTED_ROWS:
+            is_told_apart = fallback and len(motifs) > 1 and not motif.name.startswith(label)
+            _place(
+                rows,
+                f"{label}: {motif.name}" if is_told_apart else label,
+                target,
+                MatrixModel.from_motif(motif),
+            )
+    return rows
+
+
+def _predictions(matcher: _Matcher) -> dict[str, dict[Target, Model]]:
+    table, label = open_table(matcher.path), stem(matcher.path)
+    has_probes = bool(table.of_kind("dna")) or find_role(table, "sequence") is not None
+    dna = sequence_column(table) if has_probes else None
+    columns = prediction_columns(table)
+    tf_column, design_column = find_role(table, "tf"), find_role(table, "design")
+    frame = table.read(
+        [column for column in (dna, tf_column, design_column) if column is not None], MAX_LINES
+    )
+    pieces: dict[tuple[int, Target], list[tuple[np.ndarray, np.ndarray]]] = {}
+    strangers: set[str] = set()
+    by_name = {column: matcher.leading(table.names[column])[0] for column in columns}
+    for name, design, part in _parts(table, frame, tf_column, design_column):
+        letters = None if dna is None else table.sequences(part[dna], MAX_PROBE_LENGTH)
+        for column in columns:
+            if name or any(by_name.values()):
+                target = matcher.exactly(name) if name else by_name[column]
+            else:
+                target = matcher.of_file() or _only_tf(matcher)
+            if target is None:
+                strangers.add(name or table.label(column))
+                continue
+            values = table.numbers(part[column])
+            if letters is None:
+                piece = by_position(table.path, part.index[0], values, matcher.arrays(target, design))
+            else:
+                piece = letters, values
+            pieces.setdefault((column, target), []).append(piece)
+    if strangers and pieces:
+        tell(f"{label}: not TFs of the data set, and left out: {', '.join(sorted(strangers)[:20])}.")
+    rows: dict[str, dict[Target, Model]] = {}
+    for (column, target), found in pieces.items():
+        probes, values = map(np.concatenate, zip(*found, strict=True))
+        known = (probes != b"") & ~np.isnan(values)
+        model = matcher.leading(table.names[column])[1] if len(columns) > 1 else ""
+        _place(
+            rows,
+            f"{label}: {model}" if model else label,
+            target,
+            LookupModel.of(probes[known], values[known]),
+        )
+    return rows
+
+
+def _parts(
+    table: Table, frame: pd.DataFrame, tf_column: int | None, design_column: int | None
+) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """The rows of each TF and design. The TF is empty where the table has no such column."""
+    if frame.empty:
+        raise InputError.at(table.path, None, "the table has no rows. Check that it was saved whole.")
+    defaults = (tf_column, ""), (design_column, labels_in_name(table.path).design)
+    keys = [pd.Series(default, frame.index) if c is None else frame[c].fillna("?") for c, default in defaults]
+    for (tf, design), part in frame.groupby(keys, sort=False):
+        yield from_text_cell(str(tf).strip()), str(design).strip(), part
+
+
+def _only_tf(matcher: _Matcher) -> Target:
+    tfs = {ref.tf for ref in matcher.dataset.arrays}
+    if len(tfs) > 1:
+        problem = "nothing says which TF is predicted. Choose one, or start the file's name with it."
+        raise InputError.at(matcher.path, None, problem)
+    return tfs.pop(), ""
