@@ -19,29 +19,30 @@ from explorer.core.words import word_bases
 from explorer.models import MatrixModel
 
 MIN_WORDS = 10
+#: End columns that a smaller share of the words reach are trimmed.
+MIN_COVERAGE = 0.25
 _WORD = len(EIGHT_MER)
 
 
 def aligned_words(words: np.ndarray) -> np.ndarray:
-    """(words, columns, ACGT), 1 where a word has a base. Each is added where it best fits those before it.
+    """(words, columns, ACGT) bases. Each word is added where it best fits those before it.
 
-    Columns that fewer than half of the words cover are trimmed.
+    A word counts as any base in a column that it does not reach, so thin columns say little.
     """
     letters = np.eye(4)[word_bases(words, _WORD)]
     # The profile is the first word and a word's length to each side. Beyond it is room to hang over.
-    placed, profile = np.zeros((len(words), 5 * _WORD, 4)), slice(_WORD, 4 * _WORD)
+    placed, profile = np.full((len(words), 5 * _WORD, 4), 0.25), slice(_WORD, 4 * _WORD)
     placed[0, 2 * _WORD : 3 * _WORD] = letters[0]
     counts = placed[0].copy()
-    for earlier, word in enumerate(letters[1:], 1):
+    for row, word in zip(placed[1:], letters[1:], strict=True):
         checkpoint()
-        # A word that does not reach a column counts there as any base, so thin columns attract little.
-        uncovered = earlier - counts.sum(axis=1, keepdims=True)
-        found = align(Motif("", word), Motif("", (counts + uncovered / 4)[profile]))
+        found = align(Motif("", word), Motif("", counts[profile]))
         start = profile.start + found.offset
-        placed[earlier, start : start + _WORD] = found.motif.probabilities
-        counts += placed[earlier]
-    coverage = counts.sum(axis=1)
-    return placed[:, coverage >= min(len(words) / 2, coverage.max())]
+        row[start : start + _WORD] = found.motif.probabilities
+        counts += row
+    coverage = (placed.max(axis=2) == 1).mean(axis=0)
+    kept = np.flatnonzero(coverage >= min(MIN_COVERAGE, coverage.max()))
+    return placed[:, kept[0] : kept[-1] + 1]
 
 
 @shared
@@ -73,7 +74,7 @@ class PWMAlign(MatrixAlgorithm):
         "Aligns the 8-mers with an E-score above 0.45, and counts their bases.",
         "Weirauch et al. 2013",
         "rebuilt from a description",
-        seconds=0.1,
+        seconds=0.05,
     )
 
     def fit(self, array: PBMArray) -> MatrixModel:
