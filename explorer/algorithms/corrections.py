@@ -53,10 +53,9 @@ def without_low_intensities(array: PBMArray) -> PBMArray:
         return array
     # The mode is sought below the upper quartile, as saturated spots make another at the top.
     dim = array.intensities[array.intensities <= upper]
-    # Freedman and Diaconis' width, but never so fine that whole numbers leave bins empty.
-    width = max(
-        2 * (upper - lower) / len(array) ** (1 / 3), np.median(np.diff(np.unique(np.append(dim, upper))))
-    )
+    # Freedman and Diaconis' width, but never so fine that rounded values leave bins empty.
+    middle = np.unique(np.append(dim[dim >= lower], [lower, upper]))
+    width = max(2 * (upper - lower) / len(array) ** (1 / 3), np.diff(middle).max())
     start = max(dim.min(), lower - 100 * (upper - lower))
     counts = np.bincount(((dim[dim >= start] - start) // width).astype(np.int64))
     sparse_bins = np.flatnonzero(counts[: counts.argmax()] < LOW_COUNT_SHARE * counts.max())

@@ -62,7 +62,9 @@ class EightMerSumHigh(ArrayAlgorithm):
         high = statistics.z_score > self.min_z_score
         if not high.any():
             raise FitError(f"No 8-mer has a Z-score above {self.min_z_score:g}. Lower min_z_score.")
-        return _pooled(array, _medians(statistics) * high, "sum")
+        model = _pooled(array, _medians(statistics) * high, "sum")
+        # The words left out would have added the unbound probe's brightness.
+        return replace(model, intercept=float(np.mean(array.intensities - model.predict(array))))
 
 
 @register
