@@ -77,7 +77,8 @@ def conjugate_gradients(
     def normal_product(weights: np.ndarray) -> np.ndarray:
         checkpoint()
         fitted = matrix @ weights
-        return (fitted - fitted.mean()) @ matrix  # Centring stands in for a constant column.
+        # Centring stands in for a constant column. The trace of a ridge matters only if no column varies.
+        return (fitted - fitted.mean()) @ matrix + 1e-9 * weights
 
     normal = LinearOperator((matrix.shape[1],) * 2, normal_product, dtype=np.float64)
     weights, _ = cg(normal, (target - target.mean()) @ matrix, rtol=1e-8, maxiter=iterations)

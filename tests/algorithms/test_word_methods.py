@@ -78,6 +78,12 @@ def test_the_solvers_agree_with_least_squares_and_with_scikit_learns_lasso():
     assert 0 < np.count_nonzero(weights) < 12
 
 
+@pytest.mark.parametrize("name", ["Team_D", "Team_G", "Team_I"])
+def test_probes_that_are_all_alike_are_predicted_at_their_mean(name):
+    array = array_of(["ACGTTGCAAGGCTAGCTAGGATCGAT"] * 300, 1000)
+    assert train(name, array).predict(array) == pytest.approx(1000, abs=2)
+
+
 @pytest.mark.parametrize("intensities", [[100, 200, 800], [-30, 0, 90]])
 def test_the_log_scale_is_undone(intensities):
     array = PBMArray(Design(["A", "C", "G"]), np.array(intensities))
