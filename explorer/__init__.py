@@ -25,6 +25,7 @@ _HOME_OF = {
     "PeakSet": "core.peaks",
     "kmer_table": "core.kmers",
     "cross_validate": "evaluation.cross_validation",
+    "start_matrix": "datasets.start_matrices",
     "score_on_assay": "evaluation.assays",
     "half_splits": "evaluation.in_vivo",
     "score_on_peaks": "evaluation.in_vivo",

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.core.archive import storable
 from explorer.core.errors import InputError
-from explorer.core.folders import data_folder
+from explorer.core.folders import data_folders
 from explorer.core.sequences import OTHER, encode, pad
 from explorer.core.words import reverse_words, word_numbers
 
@@ -77,15 +77,12 @@ class ShapeTable:
         return np.ascontiguousarray(scaled.reshape(-1, len(FEATURES), 2).transpose(1, 2, 0), np.float32)
 
 
-def shape_table_file() -> Path:
-    return data_folder() / "shape" / "QueryTable.dat"
-
-
 def shape_table() -> ShapeTable:
     """The catalogue's table. It has a licence of its own, so it is downloaded and never shipped."""
-    if not shape_table_file().is_file():
-        raise InputError("DNA shape needs the pentamer table. Download it with: tf-explorer fetch shape")
-    return _read_table(shape_table_file())
+    for folder in data_folders():
+        if (path := folder / "shape" / "QueryTable.dat").is_file():
+            return _read_table(path)
+    raise InputError("DNA shape needs the pentamer table. Download it with: tf-explorer fetch shape")
 
 
 @cache

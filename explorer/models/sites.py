@@ -19,7 +19,7 @@ from explorer.models.base import Model
 from explorer.models.matrix import MatrixModel
 from explorer.models.trees import Trees
 
-#: Show this wherever the model of a `SiteMatrix` with `ranks_only` is shown.
+#: Show this wherever a `SiteMatrix` with `ranks_only` is shown.
 NO_AFFINITY_SCALE = (
     "Optimised to rank peaks, this matrix has no affinity scale: rescale it before reading it as energies."
 )
@@ -86,6 +86,11 @@ class SiteMatrix(SiteModel, MatrixModel):
     def probabilities(self) -> np.ndarray:
         """(width, ACGT) the softmax of `weights`."""
         return self.motifs[0].probabilities
+
+    @property
+    def marginal_energies(self) -> np.ndarray:
+        """Pair weights are fitted beyond what the single bases explain, so the logo leaves them out."""
+        return self.energies
 
     def best_sites(self, regions: Regions) -> Sites:
         return regions.best_sites(self.weights, self.pair_weights, self.flank)

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +23,22 @@ def as_start(start: Any) -> Motif | str:
         if not start.motifs:
             raise InputError(f"{start!r} has no matrix to start from. Choose a model that has one.")
         return start.motifs[0]
-    if isinstance(start, PathLike) or (isinstance(start, str) and re.search(r"\\|/.*\.|\.[a-z]\w+$", start)):
+    if isinstance(start, str | Path) and looks_like_path(start):
         raise InputError(f"Read {Path(start).name} first: start=explorer.start_matrix({str(start)!r}).")
-    if start is None or (isinstance(start, str) and re.fullmatch(r"de[ _-]?novo", start.strip().lower())):
+    if start is None or (isinstance(start, str) and is_de_novo(start)):
         return DE_NOVO
     if isinstance(start, str):
         return jaspar_motif(start)
     raise InputError(f"The start must be one motif, a model or a JASPAR name, not a {type(start).__name__}.")
+
+
+def is_de_novo(text: str) -> bool:
+    return bool(re.fullmatch(r"de[ _-]?novo", text.strip().lower()))
+
+
+def looks_like_path(source: str | Path) -> bool:
+    """JASPAR's ids and names may have dots, but no folder and no ending in small letters."""
+    return isinstance(source, Path) or bool(re.search(r"[\\/]|\.[a-z]\w+$", source))
 
 
 def jaspar_motif(name: str) -> Motif:

@@ -38,9 +38,8 @@ SPREADS = {
 PRIOR_TERMS = 2.0
 #: This many bases of a flank are near the site, and the rest are far.
 NEAR = 2
-STEPS = 8
-#: How often the sites are chosen anew under the fitted matrix.
-RESCANS = 1
+#: Newton steps. The variances are revised after each but the first and the last.
+STEPS = 5
 
 
 @register
@@ -65,7 +64,7 @@ class TunedMatrix(StartedAlgorithm):
         flank = min(self.flank, (MAX_MOTIF_WIDTH - len(start)) // 2)
         model = log_odds_matrix(start)
         regression = _Regression(model.weights, flank)
-        for _ in range(1 + RESCANS):
+        for _ in range(1 if self.sites == "fixed" else 2):  # A second rescan gains nothing more.
             codes = examples.regions.read(model.best_sites(examples.regions), len(start), flank)
             model = regression.fit(codes, examples.labels)
         return model

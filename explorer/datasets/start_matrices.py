@@ -1,0 +1,45 @@
+"""Matrices and models that the user names by a file, or by their place in JASPAR."""
+
+from pathlib import Path
+from zipfile import is_zipfile
+
+from explorer.algorithms.peaks.start import as_start, jaspar_motif, looks_like_path
+from explorer.core.errors import InputError
+from explorer.core.motif import Motif
+from explorer.io.motifs import read_motifs
+from explorer.models import Model, load_model
+
+
+def start_matrix(source: str | Path, tf: str = "") -> Motif:
+    """The motif in a motif file or a saved model, or JASPAR's of that name or id.
+
+    Of a file with several motifs, `tf` chooses one by name or id.
+    """
+    if not Path(source).expanduser().exists() and not looks_like_path(source):
+        return jaspar_motif(str(source))
+    found = model_in(source, tf)
+    start = as_start(found)
+    assert isinstance(start, Motif)
+    return start
+
+
+def model_in(path: str | Path, tf: str = "") -> Model | Motif:
+    """A saved model, or a motif file's one motif, or its first whose name or id is `tf`."""
+    found = models_in(path)
+    if len(found) > 1:
+        names = ", ".join(motif.name for motif in found[:20] if isinstance(motif, Motif))
+        found = [one for one in found if isinstance(one, Motif) and is_named(one, tf)]
+        if not found:
+            problem = f"none of its motifs is named {tf!r}. Give a file of one, or name one of: {names}."
+            raise InputError.at(path, None, problem)
+    return found[0]
+
+
+def models_in(path: str | Path) -> list[Model | Motif]:
+    """The saved model, or all motifs, in a file."""
+    path = Path(path).expanduser()
+    return [load_model(path)] if path.suffix != ".xlsx" and is_zipfile(path) else [*read_motifs(path)]
+
+
+def is_named(motif: Motif, tf: str) -> bool:
+    return bool(tf) and tf.casefold() in (motif.name.casefold(), motif.identifier.casefold())
