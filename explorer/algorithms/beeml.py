@@ -20,6 +20,8 @@ from explorer.models import ArrayEffects, MatrixModel
 from explorer.models.base import extend_weights
 
 START_MU = 2.0
+#: Far below saturation mu only scales the signal, and the fit would let it drift until that underflows.
+LEAST_MU = -40.0
 # BEEML's three numbers for each of A, C, G, T. Their products give a pair nine terms, with no redundancy.
 _BASE_CONTRASTS = np.array([[1, -1, -1], [-1, 1, -1], [-1, -1, 1], [1, 1, 1]])
 _PAIR_CONTRASTS = np.kron(_BASE_CONTRASTS, _BASE_CONTRASTS)
@@ -70,7 +72,11 @@ class Objective:
     def unpack(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray | None, float]:
         """The energies, pair energies and mu at a point."""
         energies, pairs = np.split(self.expand @ point[:-1], [4 * self.width])
-        return energies.reshape(-1, 4), pairs.reshape(-1, 16) if self.pairs else None, float(point[-1])
+        return (
+            energies.reshape(-1, 4),
+            pairs.reshape(-1, 16) if self.pairs else None,
+            max(float(point[-1]), LEAST_MU),
+        )
 
     def __call__(self, point: np.ndarray) -> float:
         return float(np.sum(self._residuals(self._signal(point)[1]) ** 2) + self.ridge @ point**2)
@@ -127,7 +133,7 @@ class Beeml(MatrixAlgorithm):
         "Fits binding energies and a chemical potential by least squares, with a weight for each position.",
         "Zhao and Stormo 2011",
         "checked against the original program",
-        seconds=1.0,
+        seconds=0.8,
     )
     width = param.Integer(default=10, bounds=(4, 20), doc="The number of positions in the matrix.")
     penalty = param.Number(default=0.01, bounds=(0, 1000), doc="The ridge factor on the energies.")
@@ -166,7 +172,7 @@ class BeemlSecondary(Beeml):
         summary="BEEML-PBM, then BEEML-PBM again on the residuals; the two are weighed by regression.",
         source="Weirauch et al. 2013",
         fidelity="rebuilt from a description",
-        seconds=2.0,
+        seconds=1.5,
     )
     secondary = param.Selector(default="probes", objects=["probes", "8-mers"])
 
@@ -179,9 +185,12 @@ class BeemlDinucleotide(Beeml):
         "BEEML-PBM, refitted with an energy for each pair of adjacent bases.",
         "Zhao et al. 2012",
         "rebuilt from a description",
-        seconds=2.5,
+        seconds=1.5,
+        version=2,
     )
-    pair_penalty = param.Number(default=100.0, bounds=(0, 100_000), doc="The ridge factor on the pair terms.")
+    pair_penalty = param.Number(
+        default=3000.0, bounds=(0, 100_000), doc="The ridge factor on the pair terms."
+    )
 
     def _minimise(self, array: PBMArray) -> tuple[Objective, np.ndarray]:
         start, energies, mu = _fit_matrix(array, self.start, self.width, self.penalty, self.iterations)

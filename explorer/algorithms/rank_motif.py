@@ -7,7 +7,7 @@ from explorer.algorithms.array_algorithm import MatrixAlgorithm
 from explorer.algorithms.base import About
 from explorer.algorithms.registry import register
 from explorer.algorithms.regression import in_intensity_units, quasi_newton
-from explorer.algorithms.word_starts import best_words, word_energies
+from explorer.algorithms.word_starts import start_matrices
 from explorer.core.array import PBMArray
 from explorer.core.binding import Windows, affinity_tables
 from explorer.core.errors import FitError
@@ -19,8 +19,7 @@ from explorer.models import ArrayEffects, MatrixModel
 POSITIVE_SDS, PREFERENCE_SDS = 4, 3
 MIN_POSITIVES, MAX_POSITIVES, NEGATIVES, MAX_PAIRS = 20, 800, 400, 12_000
 WIDTHS = (6, 13)
-STARTS, START_WORD, START_MISMATCH = 3, 7, 1.5
-TRIAL_STEPS, FINAL_STEPS = 5, 35
+STARTS, TRIAL_STEPS, FINAL_STEPS = 3, 5, 35
 
 
 def preferences(array: PBMArray) -> tuple[np.ndarray, np.ndarray]:
@@ -87,14 +86,13 @@ def rank_motif(array: PBMArray, widths: tuple[int, int] = WIDTHS) -> MatrixModel
 
 @shared
 def _fit_widths(array: PBMArray, widths: tuple[int, int]) -> list[MatrixModel]:
-    words = best_words(array, STARTS, START_WORD)
     rows, pairs = preferences(array)
     effects = ArrayEffects(array.design.reach(LAST_BASE))
     codes = array.design.first(effects.bases)[rows]
     fits = []
     for width in range(min(widths), max(widths) + 1):
         loss = PreferenceLoss(codes, pairs, width)
-        starts = [np.append(word_energies(word, width, START_MISMATCH), [-1.0, 0.0]) for word in words]
+        starts = [np.append(energies, [-1.0, 0.0]) for energies in start_matrices(array, STARTS, width)]
         best, _ = min((quasi_newton(loss, start, TRIAL_STEPS) for start in starts), key=lambda fit: fit[1])
         point, value = quasi_newton(loss, best, FINAL_STEPS)
         energies = point[:-2].reshape(-1, 4)

@@ -44,7 +44,7 @@ def levenberg_marquardt(
         while True:
             checkpoint()
             step = np.linalg.lstsq(curvature + np.diag(damping * scale), -gradient)[0]
-            with np.errstate(over="ignore", invalid="ignore"):  # A wild step is refused like any bad one.
+            with np.errstate(all="ignore"):  # A wild step is refused like any bad one.
                 tried = objective(point + step)
             if tried < value:
                 break
@@ -76,3 +76,25 @@ def quasi_newton(
         checked, start, jac=True, method="L-BFGS-B", bounds=Bounds(-limit, limit), options=options
     )
     return found.x, float(found.fun)
+
+
+def rising_curve(values: np.ndarray, array: PBMArray) -> np.ndarray:
+    """(2, points) the mean intensity of the probes by their `values`, made to rise throughout."""
+    from scipy.optimize import isotonic_regression
+
+    order = np.argsort(-values, kind="stable")
+    # Narrow bins at the top, where intensity changes fastest.
+    edges = np.append(
+        np.geomspace(10, len(order) / 4, 16), np.linspace(0, 1, 10, endpoint=False) * len(order)
+    )
+    _, bins, sizes = np.unique(
+        np.searchsorted(np.unique(values[order[edges.astype(int)[edges > 0]]]), values),
+        return_inverse=True,
+        return_counts=True,
+    )
+    fit = isotonic_regression(np.bincount(bins, array.intensities) / sizes, weights=sizes)
+    firsts = fit.blocks[:-1]
+    curve = np.array([np.add.reduceat(np.bincount(bins, values), firsts) / fit.weights, fit.x[firsts]])
+    # A slight slope beyond either end keeps the order of values that lie there.
+    beyond = np.array([10 * np.ptp(values) or 1.0, 0.1 * array.intensities.std()])
+    return np.column_stack([curve[:, 0] - beyond, curve, curve[:, -1] + beyond])

@@ -7,15 +7,17 @@ from explorer.core.errors import FitError
 from explorer.core.kmers import word_statistics
 from explorer.core.words import word_bases
 
+START_WORD, START_MISMATCH = 7, 1.5
 
-def best_words(array: PBMArray, count: int, length: int) -> np.ndarray:
-    """(words, length) the codes of the words with the highest E-scores, best first."""
-    words = word_statistics(array, "1" * length).best(count)
+
+def start_matrices(array: PBMArray, count: int, width: int) -> list[np.ndarray]:
+    """(width, ACGT) energies around each of the 7-mers with the highest E-scores, best first."""
+    words = word_statistics(array, "1" * START_WORD).best(count)
     if not len(words):
         raise FitError(
-            f"No probe has {length} bases in a row. Check that the sequence column holds the probes."
+            f"No probe has {START_WORD} bases in a row. Check that the sequence column holds the probes."
         )
-    return word_bases(words, length)
+    return [word_energies(word, width, START_MISMATCH) for word in word_bases(words, START_WORD)]
 
 
 def word_energies(word: np.ndarray, width: int, mismatch: float) -> np.ndarray:

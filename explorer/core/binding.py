@@ -62,6 +62,14 @@ def _table_map(width: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(entries[0])), entries), shape)
 
 
+@cache
+def _first_letters(span: int) -> np.ndarray:
+    """(words, strands) the number of each word's first `span` bases, or 4**span if one is unknown."""
+    bases, places = _WORDS[:, :span], 4 ** np.arange(span)
+    numbers = np.column_stack([bases @ places[::-1], (3 - bases) @ places])
+    return np.where((bases == OTHER).any(axis=1, keepdims=True), 4**span, numbers).astype(np.uint16)
+
+
 def affinity_tables(
     energies: np.ndarray,
     pair_energies: np.ndarray | None = None,
@@ -126,6 +134,17 @@ class Windows:
         """(sequences, terms): each signal's derivative by the flattened energies, then the pair energies."""
         arguments = self._arguments(tables, response, weights)
         return _jacobian(self._slots, *arguments, self._codes, self.width, pairs)
+
+    def by_letter(self, tables: np.ndarray, weights: np.ndarray, position: int, span: int = 1) -> np.ndarray:
+        """(sequences, 4**span + 1) weighted affinity, split by the site's `span` bases from `position` on.
+
+        The last column has the windows in which one of those hangs over or is another letter.
+        """
+        if not (0 < span <= _CHUNK and 0 <= position <= self.width - span):
+            raise ValueError(f"{span} bases from position {position} do not lie in a width of {self.width}.")
+        tables, _, weights = self._arguments(tables, "affinity", weights)
+        mirror = self.width - span - position
+        return _by_letter(self._slots, tables, weights, position, mirror, _first_letters(span), 4**span + 1)
 
     def _checked(self, tables: np.ndarray) -> np.ndarray:
         if tables.shape != (-(-self.width // _CHUNK), len(_WORDS), 2):
@@ -229,6 +248,25 @@ def _gradient(
                 by_table[chunk, slot, 0] += forward_slope
                 by_table[chunk, slot, 1] += reverse_slope
     return by_table, by_weight
+
+
+@kernel
+def _by_letter(
+    slots: np.ndarray,
+    tables: np.ndarray,
+    weights: np.ndarray,
+    position: int,
+    mirror: int,
+    letters: np.ndarray,
+    columns: int,
+) -> np.ndarray:
+    sums = np.zeros((slots.shape[0], columns))
+    for row in range(slots.shape[0]):
+        for start in range(weights.shape[0]):
+            forward, reverse = _affinity(slots, tables, row, start)
+            sums[row, letters[slots[row, np.uint64(start + position)], 0]] += weights[start, 0] * forward
+            sums[row, letters[slots[row, np.uint64(start + mirror)], 1]] += weights[start, 1] * reverse
+    return sums
 
 
 @kernel

@@ -22,21 +22,39 @@ LINKS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 @storable("part")
 @dataclass(frozen=True, eq=False)
 class Part:
-    """`array_only` marks a part that describes the array and not the TF; `score` leaves it out."""
+    """One term of the sum.
+
+    Attributes
+    ----------
+    array_only : the part describes the array and not the TF, so `score` leaves it out.
+    logarithm : the logarithm of the part's prediction, which must be positive, is what is weighed.
+    """
 
     model: Model
     weight: float = 1.0
     array_only: bool = False
+    logarithm: bool = False
+
+    def predict_design(self, design: Design) -> np.ndarray:
+        """(probes,) what the part adds to the sum."""
+        values = self.model.predict_design(design)
+        return self.weight * (np.log(values) if self.logarithm else values)
 
 
 @storable("combined")
 @dataclass(frozen=True, eq=False, repr=False)
 class CombinedModel(Model):
-    """Predicts `link(intercept + the weighted predictions)`. Scores are the weighted sum, before the link."""
+    """Predicts `link(intercept + the weighted predictions)`. Scores are the weighted sum, before the link.
+
+    Attributes
+    ----------
+    curve : (2, points) a rising curve that takes the linked sum on to intensity, or None.
+    """
 
     parts: tuple[Part, ...]
     intercept: float = 0.0
     link: str = "identity"
+    curve: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         if self.link not in LINKS:
@@ -58,8 +76,9 @@ class CombinedModel(Model):
     def predict_design(self, design: Design) -> np.ndarray:
         total = np.full(len(design), self.intercept, np.float64)
         for part in self.parts:
-            total += part.weight * part.model.predict_design(design)
-        return LINKS[self.link](total)
+            total += part.predict_design(design)
+        linked = LINKS[self.link](total)
+        return linked if self.curve is None else np.interp(linked, self.curve[0], self.curve[1])
 
     def score_codes(self, codes: np.ndarray) -> np.ndarray:
         return self._weigh(lambda model: model.score_codes(codes))

@@ -87,7 +87,18 @@ class MatrixModel(Model):
     @property
     def motifs(self) -> list[Motif]:
         name = " ".join(filter(None, (self.provenance.tf, self.provenance.algorithm)))
-        return [Motif.from_energies(name or "motif", self.energies)]
+        return [Motif.from_energies(name or "motif", self.marginal_energies)]
+
+    @property
+    def marginal_energies(self) -> np.ndarray:
+        """(width, ACGT) each base's free energy over all sites that have it, pair terms included."""
+        if self.pair_energies is None:
+            return self.energies
+        pairs = self.pair_energies.reshape(-1, 4, 4)
+        before = _arriving_energies(self.energies, pairs)
+        after = _arriving_energies(self.energies[::-1], pairs[::-1].transpose(0, 2, 1))[::-1]
+        marginal = before + self.energies + after
+        return marginal - marginal.min(axis=1, keepdims=True)
 
     @cached_property
     def tables(self) -> np.ndarray:
@@ -130,3 +141,12 @@ class MatrixModel(Model):
             least = self.mu - self.energies.max(axis=1).sum() - pairs
             return np.log(signal, out=np.full(len(signal), least), where=signal > 0)
         return signal
+
+
+def _arriving_energies(energies: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """(width, ACGT) the free energy of all that comes before each base, its pair with the last included."""
+    arriving = np.zeros(energies.shape)
+    for position, pair in enumerate(pairs):
+        paths = (arriving[position] + energies[position])[:, None] + pair
+        arriving[position + 1] = -np.logaddexp.reduce(-paths, axis=0)
+    return arriving
