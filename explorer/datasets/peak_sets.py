@@ -50,8 +50,8 @@ def open_peak_sets(
         elif str(source).lower() in PUBLIC_PEAKS:
             found += _in_folder(fetch(str(source)), shared, settings)
         else:
-            names = ", ".join([*PUBLIC_PEAKS, "simulated"])
-            raise InputError(f"{source} is no file or folder, and none of {names}. Check the path.")
+            choices = ", ".join([*PUBLIC_PEAKS, "simulated"])
+            raise InputError(f"{source} is no file or folder, and none of {choices}. Check the path.")
     found += sources_in_files(files, shared, settings, skip_others=False)
     if not found:
         raise InputError(

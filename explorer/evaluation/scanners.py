@@ -214,7 +214,8 @@ def window_width(model: Model) -> int:
         return max(len(table.pattern) for table in model.tables)
     if isinstance(model, CombinedModel):
         return max(window_width(part.model) for part in model.binding_parts)
-    return getattr(model, "width", 0) or max(map(len, model.motifs), default=DEFAULT_WIDTH)
+    stated = getattr(model, "width", 0) or getattr(model, "length", 0)
+    return stated or max(map(len, model.motifs), default=DEFAULT_WIDTH)
 
 
 def _score_windows(model: Model, windows: np.ndarray) -> np.ndarray:

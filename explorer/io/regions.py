@@ -1,16 +1,18 @@
 """Places in a genome: BED, narrowPeak and MACS tables, start sites from GTF, and sites written as BED."""
 
+import csv
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 import pandas as pd
 
 from explorer.core.errors import InputError
 from explorer.core.monitor import note
+from explorer.io.cells import Kind, kind_of
 from explorer.io.tables import Table, open_table
 from explorer.io.text import FilePath, numbered_lines, past_limit
 from explorer.io.writing import as_text_cell
@@ -44,37 +46,58 @@ _BED_COLUMNS = (
     "qValue",
     "summit",
 )
-_BED_ROW = re.compile(r'\s*"?[^\s#,;"]+"?([\t,;]| +)"?\d+"?\1"?\d+"?(\1|\s*$)')
+_BED_ROW = re.compile(r'\s*"?[^\s#,;"]+"?([\t,;]| +)"?\d[\d.,eE+]{0,15}?"?\1"?\d[\d.,eE+]{0,15}?"?(\1|\s*$)')
 _GTF_ROW = re.compile(r"[^\t#]+\t[^\t]*\t[^\t]+\t\d{1,12}\t\d{1,12}\t[^\t]*\t[-+.?]\t")
 _PARENT = re.compile(r'(?:transcript_id|Parent)[ =]"?([^";]+)')
 
 
+def _named_columns(table: Table) -> dict[str, int]:
+    columns = {role: found for role, names in _NAMES.items() if (found := table.find(*names)) is not None}
+    return columns if {"chrom", "start", "end"} <= columns.keys() else {}
+
+
+def _bare_table(path: FilePath) -> Table | None:
+    """BED's rows are known by their form: a track line may look like a row, and a row on X like a header."""
+    found = [(n, row) for n, line in islice(numbered_lines(path), 400) if (row := _BED_ROW.match(line))]
+    if not found:
+        return None
+    separator = found[0][1][1][0]
+    rows = list(
+        csv.reader(
+            (row.string[:10_000].strip() for _, row in found), delimiter=separator, skipinitialspace=True
+        )
+    )
+    width = max(map(len, rows))
+    sample = [(row + [""] * width)[:width] for row in rows]
+    kinds: list[Kind] = [
+        "number" if mode(map(kind_of, cells)) == "number" else "text" for cells in zip(*sample, strict=True)
+    ]
+    return Table(path, separator, found[0][0], [""] * width, kinds, sample, [])
+
+
 def has_coordinates(table: Table) -> bool:
     """Whether the table lists regions."""
-    if all(table.find(*_NAMES[role]) is not None for role in ("chrom", "start", "end")):
-        return True
-    return table.kinds[1:3] == ["number", "number"] and table.kinds[0] != "dna"
+    return bool(_named_columns(table)) or (table.kinds[:1] != ["dna"] and _bare_table(table.path) is not None)
 
 
 def _layout(path: FilePath) -> tuple[Table, dict[str, int]]:
-    table = open_table(path)
-    columns = {role: found for role, names in _NAMES.items() if (found := table.find(*names)) is not None}
-    if {"chrom", "start", "end"} <= columns.keys():
-        return table, columns
-    if not has_coordinates(table):
+    if columns := _named_columns(headed := open_table(path)):
+        return headed, columns
+    if (table := _bare_table(path)) is None:
         problem = "this is not BED. Each row needs a chromosome, a start and an end."
-        raise InputError.at(path, table.first_line, problem)
-    # Among chromosomes 1 to 22, a first row on X looks like a header.
-    first = next(
-        (n for n, line in islice(numbered_lines(path), len(table.titles)) if _BED_ROW.match(line)), None
-    )
-    table = replace(table, first_line=first or table.first_line, names=[""] * len(table.names))
-    # Columns 7 to 10 mean other things in BED9 and BED12, where the seventh is a place.
-    rows = [row for row in table.sample if row[1].isdecimal()]
-    is_drawn = all(row[6].isdecimal() and float(row[1]) <= float(row[6]) for row in rows if len(row) > 6)
-    is_peak = len(table.names) in (9, 10) or (len(table.names) > 12 and table.kinds[9] == "number")
-    roles = _BED_COLUMNS[: len(table.names) if is_peak and not (is_drawn and len(table.names) == 9) else 6]
-    return table, {role: column for column, role in enumerate(roles[: len(table.names)]) if role != "name"}
+        raise InputError.at(path, headed.first_line, problem)
+    # Columns 7 to 10 mean other things in BED9, whose seventh is a place, and in BED12, which counts blocks.
+    width, rows = len(table.names), table.sample
+    is_bed9 = width == 9 and all(row[6].isdecimal() and len(row[6]) >= len(row[1]) for row in rows)
+    is_bed12 = width >= 12 and all(row[9] == str(len(row[10].strip(",").split(","))) for row in rows)
+    is_peak = table.kinds[6:9] == ["number"] * 3 and not (is_bed9 or is_bed12)
+    roles = _BED_COLUMNS[: width if is_peak else min(width, 6)]
+    # A row with a mistyped number must be reported, even as the first.
+    for number, line in islice(numbered_lines(path), 400):
+        cells = line.split(table.separator)
+        if not line.startswith("#") and len(cells) == width and "number" in map(kind_of, cells[1:3]):
+            table.first_line = min(table.first_line, number)
+    return table, {role: column for column, role in enumerate(roles) if role != "name"}
 
 
 def read_regions(path: FilePath) -> pd.DataFrame:

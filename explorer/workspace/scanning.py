@@ -1,6 +1,6 @@
 """Using models on new DNA: their sites, a variant's effect, and the map of all single mutations."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os.path import realpath
 from pathlib import Path
 from typing import TypeAlias
@@ -17,9 +17,11 @@ from explorer.core.site_search import codes_of_letters
 from explorer.evaluation import mutations
 from explorer.evaluation.scanners import STRANDS, Scanner, Stretch, scanner_of
 from explorer.io.fasta import Sequences, as_genome
+from explorer.io.motifs import read_motifs
 from explorer.io.regions import bed_lines
+from explorer.io.text import FilePath, zip_members
 from explorer.io.writing import Destination, writing
-from explorer.models import MatrixModel, Model
+from explorer.models import MatrixModel, Model, load_model
 
 Models: TypeAlias = Model | Motif | Iterable[Model | Motif] | Mapping[str, Model | Motif]
 
@@ -28,6 +30,11 @@ MAX_SITES = 10_000_000
 #: A stretch of this many bases stays in the processor's cache while every model reads it.
 _STRETCH = 2**19
 _SITES_AT_ONCE = 100_000
+
+
+def open_models(path: FilePath) -> Sequence[Model | Motif]:
+    """A saved model, or the motifs of a motif file."""
+    return [load_model(path)] if "manifest.npy" in zip_members(path) else read_motifs(path)
 
 
 def named_models(models: Models) -> dict[str, Model]:
@@ -138,6 +145,12 @@ def scan(models: Models, sequences: Sequences, p_value: float = 1e-4, gc: float 
     return sites
 
 
+def refuse_overwriting(out: object, inputs: Iterable[object]) -> None:
+    paths = (realpath(path) for path in inputs if isinstance(path, str | Path) and len(str(path)) < 4096)
+    if isinstance(out, str | Path) and realpath(out) in paths:
+        raise InputError(f"The result would overwrite the input {out}. Choose another file.")
+
+
 def scan_genome(
     models: Models,
     genome: Sequences,
@@ -150,8 +163,7 @@ def scan_genome(
 
     `progress` hears the share that is done. The file appears only once it is complete.
     """
-    if isinstance(genome, str | Path) and isinstance(out, str | Path) and realpath(out) == realpath(genome):
-        raise InputError(f"The sites would overwrite the genome {out}. Choose another file.")
+    refuse_overwriting(out, [genome])
     scanners, count = _scanners(models, p_value, gc), 0
     with writing(out) as file:
         for table, share in _site_tables(scanners, as_genome(genome), p_value):
@@ -163,7 +175,7 @@ def scan_genome(
 
 
 def variant_effect(
-    models: Models, sequences: Sequences, variants: str | Iterable[str], gc: float = 0.5
+    models: Models, sequences: Sequences, variants: str | Iterable[str | mutations.Variant], gc: float = 0.5
 ) -> pd.DataFrame:
     """How each variant changes each model's score of the bases around it.
 
@@ -175,9 +187,8 @@ def variant_effect(
     best site over each allele.
     """
     named, genome = named_models(models), as_genome(sequences)
-    parsed = [
-        mutations.Variant.parse(text) for text in ([variants] if isinstance(variants, str) else variants)
-    ]
+    listed = [variants] if isinstance(variants, str) else variants
+    parsed = [mutations.Variant.parse(v) if isinstance(v, str) else v for v in listed]
     numbers, tables = mutations.locate(parsed, genome), []
     for name, model in named.items():
         scores = mutations.variant_scores(model, scanner_of(model, 1.0, gc), genome, parsed, numbers)
