@@ -33,6 +33,7 @@ def scan(
     ] = None,
 ) -> None:
     """Find models' sites on both strands, or score variants and mutations."""
+    from explorer.evaluation.mutations import Variant
     from explorer.io.fasta import as_genome
     from explorer.io.variants import read_variants
     from explorer.io.writing import write_table
@@ -54,7 +55,7 @@ def scan(
                 )
         else:
             if wants_variants:
-                listed = [*(variant or []), *(read_variants(variants) if variants else [])]
+                listed = [*map(Variant.parse, variant or []), *(read_variants(variants) if variants else [])]
                 table = scanning.variant_effect(chosen, genome, listed, gc)
             else:
                 table = (

@@ -65,7 +65,8 @@ def match_chromosomes(wanted: Iterable[str], known: Sequence[str], source: str) 
 
 def spelling_error(missing: Sequence[str], known: Sequence[str], source: str) -> InputError:
     theirs, ours = (
-        ", ".join(name[:40] for name in names[:4]) + ", ..." * (len(names) > 4) for names in (missing, known)
+        ", ".join(name[:40] for name in names[:4]) + " and more" * (len(names) > 4)
+        for names in (missing, known)
     )
     return InputError(
         f"{source} has {theirs}, where the genome has {ours}. "

@@ -23,8 +23,8 @@ from explorer.io.text import FilePath, open_text
 PeakFile = Literal["sequences", "labelled", "regions"]
 
 _LABEL_NAMES = ("label", "labels", "bound", "class", "is_peak", "y", "target")
-_PEAK = ("1", "+1", "1.0", "1,0", "true", "yes", "pos", "positive", "bound", "peak", "foreground")
-_NEGATIVE = ("0", "-1", "0.0", "0,0", "-1.0", "false", "no", "neg", "negative", "unbound", "background")
+_PEAK = ("1", "+1", "true", "yes", "pos", "positive", "bound", "peak", "foreground")
+_NEGATIVE = ("0", "-1", "false", "no", "neg", "negative", "unbound", "background")
 _LABELS = dict.fromkeys(_PEAK, True) | dict.fromkeys(_NEGATIVE, False)
 
 
@@ -44,12 +44,17 @@ def peak_file_kind(path: FilePath) -> PeakFile | None:
     return "sequences" if table.kinds == ["dna"] else None
 
 
+def _plain_label(cell: str) -> str:
+    """In lower case, and without the zeros of 1.0 or 1.000e+00."""
+    return re.sub(r"^([-+]?[01])([.,]0*)?(e[-+]?0+)?$", r"\1", cell.strip().lower())
+
+
 def _label_columns(table: Table) -> list[int]:
     if (named := table.find(*_LABEL_NAMES)) is not None:
         return [named]
     if has_coordinates(table):
         return []
-    columns = ([row[column].lower() for row in table.sample] for column in range(len(table.names)))
+    columns = ([_plain_label(row[column]) for row in table.sample] for column in range(len(table.names)))
     return [c for c, cells in enumerate(columns) if sum(cell in _LABELS for cell in cells) > 0.7 * len(cells)]
 
 
@@ -62,7 +67,8 @@ def read_labelled(path: FilePath) -> PeakSet:
         problem = f"{count} could hold the labels. Call one 'label', with 1 for a peak and 0 for a negative."
         raise InputError.at(path, None, problem)
     rows = table.read(max_rows=MAX_SEQUENCES)
-    cells = rows[candidates[0]].fillna("").astype(str).str.strip().str.lower()
+    cells = rows[candidates[0]].fillna("").astype(str)
+    cells = cells.map({cell: _plain_label(cell) for cell in cells.unique()})
     if (unknown := ~cells.isin(_LABELS.keys() | MISSING)).any():
         problem = f"{cells[unknown].iloc[0][:40]!r} is not a label. Write 1 for a peak and 0 for a negative."
         raise InputError.at(path, unknown.idxmax(), problem)

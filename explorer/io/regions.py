@@ -82,7 +82,8 @@ def has_coordinates(table: Table) -> bool:
 
 def _layout(path: FilePath) -> tuple[Table, dict[str, int]]:
     if columns := _named_columns(headed := open_table(path)):
-        return headed, columns
+        # A first row with a mistyped number must be reported, and not skipped as a title.
+        return open_table(path, [headed.names[columns["start"]]]), columns
     if (table := _bare_table(path)) is None:
         problem = "this is not BED. Each row needs a chromosome, a start and an end."
         raise InputError.at(path, headed.first_line, problem)
@@ -90,7 +91,7 @@ def _layout(path: FilePath) -> tuple[Table, dict[str, int]]:
     width, rows = len(table.names), table.sample
     is_bed9 = width == 9 and all(row[6].isdecimal() and len(row[6]) >= len(row[1]) for row in rows)
     is_bed12 = width >= 12 and all(row[9] == str(len(row[10].strip(",").split(","))) for row in rows)
-    is_peak = table.kinds[6:9] == ["number"] * 3 and not (is_bed9 or is_bed12)
+    is_peak = (width == 10 or table.kinds[6:9] == ["number"] * 3) and not (is_bed9 or is_bed12)
     roles = _BED_COLUMNS[: width if is_peak else min(width, 6)]
     # A row with a mistyped number must be reported, even as the first.
     for number, line in islice(numbered_lines(path), 400):

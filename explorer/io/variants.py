@@ -12,7 +12,8 @@ MAX_VARIANTS = 5_000_000
 
 def read_variants(path: FilePath) -> list[Variant]:
     """Each alternative allele of a VCF row is a variant. Other lines go to `Variant.parse`."""
-    variants, skipped = [], 0
+    variants: list[Variant] = []
+    skipped = 0
     for number, line in numbered_lines(path):
         if line.lstrip().startswith("#"):
             continue

@@ -71,7 +71,7 @@ def test_no_fold_splits_a_sequence_from_its_other_strand():
     [
         ("", "{0}\t{1}\n", "10"),
         ("\ufeffMy peaks\r\n\r\nLabel;Sequence\r\n", '{1};"{0}"\r\n', ("TRUE", "FALSE")),
-        ("FoldID,seq,Bound\n", "1,{0},{1}\n", ("1.0", "0.0")),
+        ("FoldID,seq,Bound\n", "1,{0},{1}\n", ("1.0", "0.000e+00")),
         ("", "{0} {1}\n", ("+1", "-1")),
     ],
 )
@@ -88,7 +88,7 @@ def test_width_and_top_trim_sequences_and_keep_each_peak_with_its_negative(write
 
 
 def test_flanks_follow_the_rule_of_the_2018_study(cut, write):
-    read = cut(narrow_peak(400, summit=30))
+    read = cut(narrow_peak(400, summit=30, signal=".", p="."))
     assert (read.sequences, read.groups.tolist()) == ([ONE[380:480], ONE[580:680]], [0, 0])
     genome = write(two_bit(GENOME), "genome.2bit")
     read = ex.read_peaks(write(narrow_peak(400, summit=30)), genome=genome, width=51, gap=1000)
@@ -203,6 +203,7 @@ def test_gc_matched_negatives_have_their_peaks_gc(cut):
         ("chrI\t100\t200\nchrI\t300\t200\n", {}, "line 2: the region ends before"),
         ("chrI\t100\t200\nchrI\t100\t200\nchrI\t1o0\t200\n", {}, "line 3: '1o0' is not a number"),
         ("chrI\t1o0\t200\n" + "chrI\t100\t200\n" * 3, {}, "line 1: '1o0' is not a number"),
+        ("chr,start,end\nI,1o0,200\n" + "I,100,200\n" * 3, {}, "line 2: '1o0' is not a number"),
         (narrow_peak(400, summit=430), {}, "line 1: the summit lies outside"),
         (narrow_peak(400), {"gap": 5000}, "smaller width or gap"),
         (narrow_peak(400), {"width": 10**6}, "width must be"),
