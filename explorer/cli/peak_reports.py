@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import typer
 
+from explorer.algorithms.peaks.base import StartedAlgorithm
 from explorer.algorithms.peaks.start import DE_NOVO, is_de_novo, jaspar_motif
 from explorer.algorithms.registry import make_algorithm
 from explorer.algorithms.supplied import ANY_TF, Supplied
@@ -115,7 +116,9 @@ def figure_3(
             messages.print(f"{name}: no array is of {source.tf} or a known relative. Name one with --tfs.")
             if not imported:
                 continue
-        own = [peak_method(row, start=source.start) if "start" in row.options else row for row in rows]
+        own = [
+            peak_method(row, start=source.start) if isinstance(row, StartedAlgorithm) else row for row in rows
+        ]
         cells += transfer_study.in_vivo_cells(source, [*own, *imported], dataset, columns, kinds)
     table = _run(runner, cells)
 

@@ -54,7 +54,7 @@ def test_the_start_comes_from_a_file_a_model_jaspar_or_the_peaks(run):
 def test_figure_3_says_that_the_array_is_a_relatives(run):
     write_arrays([planted_array(tf="Gata3")], "arrays.tsv")
     options = "--arrays arrays.tsv --model sets/Gata4.meme --negatives own,shuffled --out cells.tsv"
-    code, out, _ = run(f"sets --algorithms 8mer_sum {options}")
+    code, out, _ = run(f"sets --algorithms BEEML-PBM,DAMO {options}")
     assert code == 0
     assert "Gata4 is scored by models of Gata3 (related TF)" in out
     assert "simulated" in out

@@ -25,7 +25,7 @@ def fit_damo(examples: Examples, start: Motif, pairs: bool, iterations: int = MA
     weights = np.log(start.probabilities) if start.probabilities.all() else np.log(2**start.log_odds / 4)
     pair_weights = np.zeros((width - 1, 16)) if pairs else None
     sites = regions.best_sites(weights, pair_weights)
-    wins = _wins(sites, labels)
+    best = wins(sites, labels)
     for _ in range(iterations):
         low_peaks = labels & (sites.scores < sites.scores[~labels].max())
         high_negatives = ~labels & (sites.scores > sites.scores[labels].min())
@@ -38,15 +38,15 @@ def fit_damo(examples: Examples, start: Motif, pairs: bool, iterations: int = MA
             tried = weights + rate * (toward - away)
             tried_pairs = None if pair_weights is None else pair_weights + rate * (toward_pairs - away_pairs)
             sites = regions.best_sites(tried, tried_pairs)
-            if (tried_wins := _wins(sites, labels)) > wins:
-                weights, pair_weights, wins = tried, tried_pairs, tried_wins
+            if (tried_best := wins(sites, labels)) > best:
+                weights, pair_weights, best = tried, tried_pairs, tried_best
                 break
         else:
             break
     return SiteMatrix.of(weights, pair_weights, ranks_only=True)
 
 
-def _wins(sites: Sites, labels: np.ndarray) -> int:
+def wins(sites: Sites, labels: np.ndarray) -> int:
     """The AUROC times twice the number of comparisons: a whole number, which rounding cannot raise."""
     peaks, negatives = np.sort(sites.scores[labels]), np.sort(sites.scores[~labels])
     return int(np.searchsorted(negatives, peaks).sum() + np.searchsorted(negatives, peaks, "right").sum())

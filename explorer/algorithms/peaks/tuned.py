@@ -5,7 +5,7 @@ has a normal prior, whose variance is the one that makes the training data most 
 So a small set keeps close to its start matrix, and a large one earns as much detail as it supports.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy import sparse
 
 from explorer.algorithms.base import About
 from explorer.algorithms.peaks.base import SITE_MARGIN, Examples, StartedAlgorithm
-from explorer.algorithms.peaks.damo import log_odds_matrix
+from explorer.algorithms.peaks.damo import log_odds_matrix, wins
 from explorer.algorithms.registry import register
 from explorer.core.compiled import kernel
 from explorer.core.monitor import checkpoint
@@ -40,6 +40,7 @@ PRIOR_TERMS = 2.0
 NEAR = 2
 #: Newton steps. The variances are revised after each but the first and the last.
 STEPS = 5
+ANCHORS = (0.0, 0.25, 1.0)
 
 
 @register
@@ -67,7 +68,18 @@ class TunedMatrix(StartedAlgorithm):
         for _ in range(1 if self.sites == "fixed" else 2):  # A second rescan gains nothing more.
             codes = examples.regions.read(model.best_sites(examples.regions), len(start), flank)
             model = regression.fit(codes, examples.labels)
+            if self.sites == "rescan":
+                model = _anchored(model, regression.start_weights, examples)
         return model
+
+
+def _anchored(model: SiteMatrix, start_weights: np.ndarray, examples: Examples) -> SiteMatrix:
+    """With as much of the start matrix added as ranks whole sequences best.
+
+    Where negatives hold the site too, the regression gives it no weight, and a scan would lose its place.
+    """
+    anchored = (replace(model, energies=model.energies - share * start_weights) for share in ANCHORS)
+    return max(anchored, key=lambda tried: wins(tried.best_sites(examples.regions), examples.labels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +131,7 @@ class _Regression:
     def __init__(self, start_weights: np.ndarray, flank: int) -> None:
         self.flank, self.width = flank, len(start_weights) + 2 * flank
         centred = np.pad(start_weights - start_weights.mean(axis=1, keepdims=True), ((flank, flank), (0, 0)))
+        self.start_weights = centred
         start = np.append(centred, np.zeros(16 * (self.width - 1)))
         groups = [_Group(sparse.csr_array(start[:, None]), 1.0), *_groups(len(start_weights), flank)]
         # The last cell and the last term are the intercept.

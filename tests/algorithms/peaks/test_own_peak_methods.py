@@ -23,7 +23,7 @@ def test_with_no_start_one_is_discovered():
     assert "The start matrix was discovered in the training sequences." in model.provenance.notes
 
 
-def test_tuned_matrix_learns_a_base_beyond_its_start():
+def test_tuned_matrix_learns_a_base_beyond_a_site_that_the_negatives_have_too():
     peaks = PeakSet.of(planted_peaks(SITE + "NNNG").sequences[:200], planted_peaks(seed=1).sequences[:200])
     wide, narrow = (ex.train("Tuned_matrix", peaks, start=motif_of(SITE), flank=flank) for flank in (10, 0))
     assert (wide.width, narrow.width) == (28, 8)
