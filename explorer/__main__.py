@@ -1,0 +1,5 @@
+"""`python -m explorer` is the `tf-explorer` command."""
+
+from explorer.cli import main
+
+main()

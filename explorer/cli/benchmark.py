@@ -1,0 +1,58 @@
+"""`tf-explorer benchmark`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer.cli.common import WorkspaceOption, comma_list, messages, print_table, wait_with_progress
+
+
+def benchmark(
+    data: Annotated[list[str], typer.Argument(help="Files, folders or a catalogue name.")],
+    algorithms: Annotated[
+        str | None, typer.Option(help="Names, with commas between. By default, all.")
+    ] = None,
+    tfs: Annotated[str | None, typer.Option(help="Names, with commas between. By default, all.")] = None,
+    workspace: WorkspaceOption = None,
+    out: Annotated[Path | None, typer.Option(help="Write a row per run to this TSV file.")] = None,
+) -> None:
+    """Train on each array, test on its TF's other array, and rank the algorithms."""
+    from explorer.datasets.opening import open_dataset
+    from explorer.evaluation.ranking import ranking
+    from explorer.io import write_table
+    from explorer.workspace.runner import Runner
+    from explorer.workspace.store import Workspace
+    from explorer.workspace.study import SCORE_COLUMNS, Study, array_methods
+
+    methods, dataset = array_methods(comma_list(algorithms)), open_dataset(data)
+    names = comma_list(tfs)
+    columns = dataset.select_columns(names) if names else dataset.columns
+    for notice in dataset.notices:
+        messages.print(notice)
+    study = Study(dataset, Runner(Workspace(workspace)))
+    wait_with_progress(study.runner.submit(study.jobs(methods, columns)), "Training")
+
+    scores = study.scores(methods, columns)
+    failed = scores["error"] != ""
+    for run in scores[failed].itertuples():
+        messages.print(f"{run.algorithm} failed on {run.train}: {run.error}")
+    if failed.all():
+        raise typer.Exit(1)
+    scores = scores[~failed]
+
+    table = ranking(scores).reset_index()
+    marked = table.pop("uses_other_arrays")
+    table.insert(1, "algorithm", table.pop("algorithm").where(~marked, lambda names: names + " †"))
+    typer.echo(
+        f"{dataset.name}{' (simulated)' * dataset.simulated}: means over the runs of {len(columns)} TFs"
+    )
+    print_table(table)
+    if marked.any():
+        typer.echo("† uses other TFs' arrays.")
+    if single := sorted(set(scores.loc[scores["direction"].str.startswith("held-out"), "tf"])):
+        typer.echo(f"Scored on held-out probes of their one array: {', '.join(single)}.")
+    if repeated := sorted(set(scores.loc[~scores["held_out"].astype(bool), "tf"])):
+        typer.echo(f"Not held out, since training and test arrays share probes: {', '.join(repeated)}.")
+    if out:
+        write_table(scores[SCORE_COLUMNS], out)

@@ -1,0 +1,230 @@
+"""A standing Bokeh figure onto which charts are painted. Only layers that changed are sent."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import panel as pn
+import param
+from bokeh import events, models
+from bokeh.core.properties import field, value
+from bokeh.core.validation import silence, warnings
+from bokeh.plotting import figure
+from panel.custom import JSComponent
+
+from explorer.plots.chart import Axis, Boxes, Chart, Layer, Lines, Logos, Points, Size
+from explorer.plots.colors import BASE_COLORS, THEMES
+from explorer.plots.letters import letter_outlines
+
+#: (left, right, bottom, top) in the chart's units.
+Region = tuple[float, float, float, float]
+_Glyph = tuple[str, type, dict[str, Any]]
+
+_FONT = "Helvetica, Arial, sans-serif"  # A web font would be measured before it has loaded.
+_TIP = '<div style="white-space: pre-line; max-width: 320px">@tip</div>'
+_LEAST_LETTER_PIXELS = 0.4
+
+silence(warnings.MISSING_RENDERERS)  # A canvas starts blank.
+
+
+class Ruler(JSComponent):
+    """Reports its own size, which a Bokeh plot does not."""
+
+    pixels = param.List(default=[])
+
+    _esm = """
+    export function render({model, view}) {
+      let waiting = null
+      new ResizeObserver(() => {
+        clearTimeout(waiting)
+        waiting = setTimeout(() => {
+          const {clientWidth, clientHeight} = view.el
+          if (clientWidth > 60 && clientHeight > 40) model.pixels = [clientWidth, clientHeight]
+        }, 30)
+      }).observe(view.el)
+    }
+    """
+
+
+class Canvas(pn.viewable.Viewer):
+    """Shows the chart that `draw` gives.
+
+    Parameters
+    ----------
+    name : by which the page's figure can be found.
+    draw : gives the chart for a size, or None for an empty canvas. It is asked again after a resize.
+    on_click : receives the target of a clicked box.
+    on_brush : receives the region that was dragged over.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        draw: Callable[[Size], Chart | None],
+        on_click: Callable[[Any], None] | None = None,
+        on_brush: Callable[[Region], None] | None = None,
+        **layout: Any,
+    ) -> None:
+        super().__init__(name=name)
+        self._draw, self._on_click, self._on_brush = draw, on_click, on_brush
+        self.chart: Chart | None = None
+        self.size, self.dark = Size(480, 320), False
+        self._renderers: dict[str, Any] = {}
+        self._painted: dict[str, dict[str, Any]] = {}
+        self._axes: list[Axis | None] = [None, None]
+        self._hover = models.HoverTool(tooltips=_TIP, renderers=[], point_policy="follow_mouse")
+        self.figure = self._blank_figure(name)
+        # The plot takes no part in the layout: it only fills the box, and so can never make it grow.
+        filling = {
+            "sizing_mode": "stretch_both",
+            "margin": 0,
+            "styles": {"position": "absolute", "inset": "0"},
+        }
+        self._pane, ruler = pn.pane.Bokeh(self.figure, **filling), Ruler(**filling)
+        ruler.param.watch(self._resized, "pixels")
+        styles = {"position": "relative", "min-width": "0"} | layout.pop("styles", {})
+        self.box = pn.Column(
+            ruler, self._pane, styles=styles, **{"sizing_mode": "stretch_both", "margin": 0} | layout
+        )
+
+    def __panel__(self) -> pn.Column:
+        return self.box
+
+    def _blank_figure(self, name: str) -> Any:
+        plot = figure(
+            name=name,
+            x_range=(0, 1),
+            y_range=(0, 1),
+            tools=[self._hover],
+            toolbar_location=None,
+            sizing_mode="stretch_both",
+            min_border=0,
+            outline_line_color=None,
+            lod_threshold=None,
+            styles={"font-size": "11px"},
+        )
+        plot.grid.grid_line_color = None
+        for axis in plot.axis:
+            axis.update(visible=False, formatter=models.NumeralTickFormatter(format="0.[000]a"))
+        if self._on_click:
+            plot.on_event(events.Tap, self._clicked)
+        if self._on_brush:
+            brush = models.BoxSelectTool(renderers=[])
+            plot.add_tools(brush)
+            plot.toolbar.active_drag = brush
+            plot.on_event(events.SelectionGeometry, self._brushed)
+        return plot
+
+    def _resized(self, event: param.parameterized.Event) -> None:
+        self.size = Size(*event.new)
+        # Changes made while the page loads take a slower road, and could overwrite later ones.
+        pn.state.onload(lambda: pn.state.execute(self.repaint, schedule=bool(pn.state.curdoc)))
+
+    def _clicked(self, event: events.Tap) -> None:
+        target = self.chart.target_at(event.x, event.y) if self.chart else None
+        if target is not None and self._on_click:
+            self._on_click(target)
+
+    def _brushed(self, event: events.SelectionGeometry) -> None:
+        if event.final and self.chart and self._on_brush:
+            box = event.geometry
+            (left, right), (bottom, top) = sorted([box["x0"], box["x1"]]), sorted([box["y0"], box["y1"]])
+            self._on_brush((left, right, bottom, top))
+
+    @pn.io.hold()
+    def repaint(self) -> None:
+        self.chart = self._draw(self.size)
+        chart = self.chart or Chart.in_pixels(self.size, {})
+        self._set_axis(0, chart.x, self.figure.x_range, self.figure.xaxis[0])
+        self._set_axis(1, chart.y, self.figure.y_range, self.figure.yaxis[0])
+        glyphs = [glyph for name, layer in chart.layers.items() for glyph in _glyphs(name, layer, chart)]
+        for name, kind, properties in glyphs:
+            self._paint(name, kind, properties)
+        shown = {name for name, _, _ in glyphs}
+        for name, renderer in self._renderers.items():
+            renderer.visible = name in shown
+        pn.io.push_notebook(self._pane)
+
+    def _set_axis(self, number: int, axis: Axis, limits: Any, drawn: Any) -> None:
+        before = self._axes[number]
+        if axis == before:
+            return
+        self._axes[number] = axis
+        limits.update(start=axis.start, end=axis.end)
+        self.figure.min_border = 7 if axis.label else 0  # Room for the last tick's label.
+        drawn.update(
+            visible=bool(axis.label), axis_label=axis.label, major_label_overrides=dict(axis.ticks or {})
+        )
+        if before is None or axis.ticks != before.ticks:
+            automatic = models.BasicTicker(desired_num_ticks=4, num_minor_ticks=0)
+            drawn.ticker = models.FixedTicker(ticks=list(axis.ticks)) if axis.ticks else automatic
+
+    def _paint(self, name: str, kind: type, properties: dict[str, Any]) -> None:
+        theme = THEMES[self.dark]
+        constants, columns = {}, {}
+        for key, given in properties.items():
+            single = not isinstance(given, list | tuple | np.ndarray)
+            if key.endswith("color") and given is not None:
+                given = theme.get(given, given) if single else [theme.get(color, color) for color in given]
+            if single:
+                constants[key] = given.item() if isinstance(given, np.generic) else given
+            else:
+                columns[key] = given if isinstance(given, np.ndarray) else list(given)
+        specs = constants | {key: field(key) for key in columns if key != "tip"}
+        if name not in self._renderers:
+            source = models.ColumnDataSource(columns, syncable=False)
+            self._renderers[name] = self.figure.add_glyph(source, kind(**specs), name=name)
+            if "tip" in columns:
+                self._hover.renderers = [*self._hover.renderers, self._renderers[name]]
+        else:
+            renderer, before = self._renderers[name], self._painted[name]
+            if columns.keys() != before.keys() or not all(
+                _same(columns[key], before[key]) for key in columns
+            ):
+                renderer.data_source.data = columns
+            renderer.glyph.update(**specs)
+        self._painted[name] = columns
+
+
+def _same(first: Any, second: Any) -> bool:
+    if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
+        return np.array_equal(first, second, equal_nan=True)
+    if (first and isinstance(first[0], np.ndarray)) or (second and isinstance(second[0], np.ndarray)):
+        return len(first) == len(second) and all(map(_same, first, second))
+    return bool(first == second)
+
+
+def _glyphs(name: str, layer: Layer, chart: Chart) -> Iterator[_Glyph]:
+    """The Bokeh glyphs of a layer, each with its name and properties."""
+    if isinstance(layer, Logos):
+        least = _LEAST_LETTER_PIXELS * abs(chart.y.end - chart.y.start) / chart.size.height
+        for base, (x, y) in letter_outlines(layer.logos, least).items():
+            yield (
+                f"{name} {base}",
+                models.Patch,
+                {"x": x, "y": y, "fill_color": BASE_COLORS[base], "line_color": None},
+            )
+    elif isinstance(layer, Boxes):
+        edges = {side: getattr(layer, side) for side in ("left", "right", "bottom", "top")}
+        tips = {} if layer.tip is None else {"tip": layer.tip}
+        yield (
+            name,
+            models.Quad,
+            dict(edges, fill_color=layer.color, fill_alpha=layer.alpha, line_color=None, **tips),
+        )
+    elif isinstance(layer, Lines):
+        stroke = {
+            "line_color": layer.color, "line_width": layer.width, "line_alpha": layer.alpha, "line_join": "round"
+        }
+        dash = "dashed" if layer.dashed else "solid"
+        yield name, models.MultiLine, dict(stroke, xs=layer.xs, ys=layer.ys, line_dash=dash)
+    elif isinstance(layer, Points):
+        fill = {"fill_color": layer.color, "fill_alpha": layer.alpha, "line_color": None}
+        yield name, models.Scatter, dict(fill, x=layer.x, y=layer.y, size=layer.size)
+    else:
+        font = {
+            "text_font_size": f"{layer.size}px", "text_font_style": np.where(layer.bold, "bold", "normal").tolist()
+        }
+        place = {"x": layer.x, "y": layer.y, "angle": np.radians(layer.angle), "text_align": layer.align}
+        style = {"text_color": layer.color, "text_font": value(_FONT), "text_baseline": "middle"}
+        yield name, models.Text, {"text": layer.text, **place, **font, **style}

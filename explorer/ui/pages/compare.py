@@ -1,0 +1,26 @@
+"""The main screen: scores, logos, curves and residuals, with one selection."""
+
+import panel as pn
+
+from explorer.ui.pages import grid
+from explorer.ui.state import State
+from explorer.ui.views.curves import CurvesView
+from explorer.ui.views.logos import LogosView
+from explorer.ui.views.residuals import ResidualsView
+from explorer.ui.views.scatter import ScatterView
+from explorer.ui.views.scores import ScoresView
+
+PAGE = "Compare"
+
+
+def build(state: State) -> pn.Column:
+    return grid(
+        ["scores scores logos", "curves scatter residuals"],
+        columns="minmax(0, 29fr) minmax(0, 29fr) minmax(0, 42fr)",
+        rows="minmax(min-content, 62fr) minmax(260px, 38fr)",
+        scores=ScoresView(state, PAGE),
+        logos=LogosView(state, PAGE),
+        curves=CurvesView(state, PAGE),
+        scatter=ScatterView(state, PAGE),
+        residuals=ResidualsView(state, PAGE),
+    )

@@ -1,0 +1,126 @@
+"""What every view shares: a card with a title and a caption, which redraws when the state changes."""
+
+from typing import Any, ClassVar
+
+import pandas as pd
+import panel as pn
+import param
+
+from explorer.core.errors import ExplorerError
+from explorer.ui.canvas import Canvas
+from explorer.ui.state import State
+from explorer.ui.text import Text
+
+CARD = {
+    "border": "1px solid var(--mui-palette-divider, #d5d9de)",
+    "border-radius": "8px",
+    "padding": "6px 10px",
+    "min-width": "0",
+    "position": "relative",
+}
+#: The parameters of `State` that say which results there are.
+RESULTS = ("dataset", "methods", "revision", "direction", "shown_tfs", "shown_algorithms")
+SELECTION = ("tf", "algorithm")
+
+
+class NothingToShowError(ExplorerError):
+    """Raised by `View.update`. The message, which says why and what to do, takes the place of the plots."""
+
+
+class View(pn.viewable.Viewer):
+    """Subclasses make their parts once in `__init__`, pass them to `arrange`, and write `update`.
+
+    A view's own `param` parameters are its controls: changing one redraws it.
+    """
+
+    title: ClassVar[str]
+    #: One line that explains the view and its terms, shown under the pointer.
+    help: ClassVar[str]
+    watches: ClassVar[tuple[str, ...]] = (*RESULTS, *SELECTION)
+
+    def __init__(self, state: State, page: str | None = None) -> None:
+        """A view that belongs to a `page` rests while another page is in view."""
+        super().__init__()
+        self.state, self._page = state, page
+        self.canvases: list[Canvas] = []
+        self.is_empty, self._is_stale, self._is_shown = True, True, False
+        self.caption = Text(size=11, muted=True, lines=2, height=30, sizing_mode="stretch_width")
+        centred = {
+            "position": "absolute",
+            "top": "42%",
+            "left": "10%",
+            "width": "80%",
+            "text-align": "center",
+            "z-index": "1",
+        }
+        self.message = Text(size=13, muted=True, styles=centred | {"pointer-events": "none"})
+        self.controls = pn.Row(margin=0, styles={"gap": "6px", "align-items": "center"})
+
+    def arrange(self, *body: Any, controls: tuple[Any, ...] = (), min_height: int = 260) -> None:
+        self.controls.extend(controls)
+        title = Text(self.title, size=14, bold=True, tip=self.help, lines=1, styles={"flex": "1 1 auto"})
+        header = pn.Row(title, self.controls, height=30, sizing_mode="stretch_width", margin=0)
+        header.styles = {"align-items": "center"}
+        self.card = pn.Column(
+            header,
+            self.caption,
+            *body,
+            self.message,
+            name=self.title,
+            css_classes=[type(self).__name__],
+            styles=CARD,
+            sizing_mode="stretch_both",
+            min_height=min_height,
+            margin=0,
+        )
+        # After the state's own watchers, which bring its choices in step with new data.
+        self.state.param.watch(self._changed, [*self.watches, "dark"], precedence=5)
+        self.state.param.watch(self._catch_up, "page", precedence=5)
+        if own := [name for name in self.param if name != "name"]:
+            self.param.watch(self._changed, own)
+
+    def canvas(self, name: str, draw: Any, **options: Any) -> Canvas:
+        """A canvas that is repainted after every `update`, and blank while there is nothing to show."""
+        canvas = Canvas(name, lambda size: None if self.is_empty else draw(size), **options)
+        self.canvases.append(canvas)
+        return canvas
+
+    def update(self) -> None:
+        """Read the state and set the caption and panes, or raise `NothingToShowError`."""
+        raise NotImplementedError
+
+    def figures(self) -> list[Any]:
+        """What is drawn, as charts or HoloViews objects."""
+        return [canvas.chart for canvas in self.canvases if canvas.chart]
+
+    def table(self) -> pd.DataFrame:
+        """The numbers behind the view."""
+        raise NotImplementedError
+
+    def code(self) -> str:
+        """Python that gives the same numbers, given `ex` (the package) and `dataset`."""
+        raise NotImplementedError
+
+    def __panel__(self) -> pn.Column:
+        self._is_shown = True
+        self.state.go_live()
+        self._catch_up()
+        return self.card
+
+    def _changed(self, *_: param.parameterized.Event) -> None:
+        self._is_stale = True
+        self._catch_up()
+
+    def _catch_up(self, *_: param.parameterized.Event) -> None:
+        if not (self._is_stale and self._is_shown and self._page in (None, self.state.page)):
+            return
+        self._is_stale = False
+        with pn.io.hold():
+            try:
+                self.update()
+                self.is_empty, self.message.text = False, ""
+            except ExplorerError as error:
+                self.is_empty, self.message.text = True, str(error)
+            for canvas in self.canvases:
+                canvas.dark = self.state.dark
+                canvas.repaint()

@@ -1,0 +1,1 @@
+"""The views. Each works alone, and all that share a state are linked."""
