@@ -15,6 +15,7 @@ from panel.custom import JSComponent
 from explorer.plots.chart import Axis, Boxes, Chart, Layer, Lines, Logos, Points, Size
 from explorer.plots.colors import BASE_COLORS, THEMES
 from explorer.plots.letters import letter_outlines
+from explorer.ui.box import FILLING, box
 
 #: (left, right, bottom, top) in the chart's units.
 Region = tuple[float, float, float, float]
@@ -74,18 +75,9 @@ class Canvas(pn.viewable.Viewer):
         self._axes: list[Axis | None] = [None, None]
         self._hover = models.HoverTool(tooltips=_TIP, renderers=[], point_policy="follow_mouse")
         self.figure = self._blank_figure(name)
-        # The plot takes no part in the layout: it only fills the box, and so can never make it grow.
-        filling = {
-            "sizing_mode": "stretch_both",
-            "margin": 0,
-            "styles": {"position": "absolute", "inset": "0"},
-        }
-        self._pane, ruler = pn.pane.Bokeh(self.figure, **filling), Ruler(**filling)
+        self._pane, ruler = pn.pane.Bokeh(self.figure, **FILLING), Ruler(**FILLING)
         ruler.param.watch(self._resized, "pixels")
-        styles = {"position": "relative", "min-width": "0"} | layout.pop("styles", {})
-        self.box = pn.Column(
-            ruler, self._pane, styles=styles, **{"sizing_mode": "stretch_both", "margin": 0} | layout
-        )
+        self.box = box(ruler, self._pane, **layout)
 
     def __panel__(self) -> pn.Column:
         return self.box
@@ -127,8 +119,8 @@ class Canvas(pn.viewable.Viewer):
 
     def _brushed(self, event: events.SelectionGeometry) -> None:
         if event.final and self.chart and self._on_brush:
-            box = event.geometry
-            (left, right), (bottom, top) = sorted([box["x0"], box["x1"]]), sorted([box["y0"], box["y1"]])
+            drag = event.geometry
+            (left, right), (bottom, top) = sorted([drag["x0"], drag["x1"]]), sorted([drag["y0"], drag["y1"]])
             self._on_brush((left, right, bottom, top))
 
     @pn.io.hold()
@@ -214,7 +206,10 @@ def _glyphs(name: str, layer: Layer, chart: Chart) -> Iterator[_Glyph]:
         )
     elif isinstance(layer, Lines):
         stroke = {
-            "line_color": layer.color, "line_width": layer.width, "line_alpha": layer.alpha, "line_join": "round"
+            "line_color": layer.color,
+            "line_width": layer.width,
+            "line_alpha": layer.alpha,
+            "line_join": "round",
         }
         dash = "dashed" if layer.dashed else "solid"
         yield name, models.MultiLine, dict(stroke, xs=layer.xs, ys=layer.ys, line_dash=dash)
@@ -223,7 +218,8 @@ def _glyphs(name: str, layer: Layer, chart: Chart) -> Iterator[_Glyph]:
         yield name, models.Scatter, dict(fill, x=layer.x, y=layer.y, size=layer.size)
     else:
         font = {
-            "text_font_size": f"{layer.size}px", "text_font_style": np.where(layer.bold, "bold", "normal").tolist()
+            "text_font_size": f"{layer.size}px",
+            "text_font_style": np.where(layer.bold, "bold", "normal").tolist(),
         }
         place = {"x": layer.x, "y": layer.y, "angle": np.radians(layer.angle), "text_align": layer.align}
         style = {"text_color": layer.color, "text_font": value(_FONT), "text_baseline": "middle"}

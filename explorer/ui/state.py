@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from time import perf_counter, sleep
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,8 @@ from explorer.ui.activity import Activity, Progress
 from explorer.workspace.array_jobs import Method
 from explorer.workspace.runner import Batch, Runner
 from explorer.workspace.study import Study
+
+Part = TypeVar("Part")
 
 BOTH = "both directions"
 #: Trained unasked on the first TF, so that nobody meets an empty screen.
@@ -84,6 +86,7 @@ class State(param.Parameterized):
         self.pending: frozenset[str] = frozenset()
         self._seen, self._quiet_until = -1, 0.0
         self._remembered: dict[str, tuple[Any, Any]] = {}
+        self._parts: dict[Any, Any] = {}
         self._residual_batch: Batch | None = None
         self._poller: Any = None
         self._is_live = False
@@ -144,6 +147,12 @@ class State(param.Parameterized):
         if name not in self._remembered or self._remembered[name][0] != key:
             self._remembered[name] = key, compute()
         return self._remembered[name][1]
+
+    def part(self, kind: Callable[["State"], Part]) -> Part:
+        """This visitor's one instance of a page's own state, which its views share."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        return self._parts[kind]
 
     def select(self, algorithm: str | None = None, tf: str | None = None) -> None:
         """Select a cell, as a click does: if it is empty, it trains."""

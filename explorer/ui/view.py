@@ -8,7 +8,9 @@ import param
 
 from explorer.core.errors import ExplorerError
 from explorer.ui.canvas import Canvas
+from explorer.ui.holo import HoloPlot
 from explorer.ui.state import State
+from explorer.ui.table import Table
 from explorer.ui.text import Text
 
 CARD = {
@@ -43,6 +45,8 @@ class View(pn.viewable.Viewer):
         super().__init__()
         self.state, self._page = state, page
         self.canvases: list[Canvas] = []
+        self.plots: list[HoloPlot] = []
+        self.tables: list[Table] = []
         self.is_empty, self._is_stale, self._is_shown = True, True, False
         self.caption = Text(size=11, muted=True, lines=2, height=30, sizing_mode="stretch_width")
         centred = {
@@ -74,10 +78,10 @@ class View(pn.viewable.Viewer):
             margin=0,
         )
         # After the state's own watchers, which bring its choices in step with new data.
-        self.state.param.watch(self._changed, [*self.watches, "dark"], precedence=5)
+        self.state.param.watch(self.redraw, [*self.watches, "dark"], precedence=5)
         self.state.param.watch(self._catch_up, "page", precedence=5)
         if own := [name for name in self.param if name != "name"]:
-            self.param.watch(self._changed, own)
+            self.param.watch(self.redraw, own)
 
     def canvas(self, name: str, draw: Any, **options: Any) -> Canvas:
         """A canvas that is repainted after every `update`, and blank while there is nothing to show."""
@@ -85,13 +89,24 @@ class View(pn.viewable.Viewer):
         self.canvases.append(canvas)
         return canvas
 
+    def plot(self, **layout: Any) -> HoloPlot:
+        """A place for a HoloViews object, emptied while there is nothing to show."""
+        self.plots.append(HoloPlot(**layout))
+        return self.plots[-1]
+
+    def listing(self, **layout: Any) -> Table:
+        """A place for a table, emptied while there is nothing to show."""
+        self.tables.append(Table(**layout))
+        return self.tables[-1]
+
     def update(self) -> None:
         """Read the state and set the caption and panes, or raise `NothingToShowError`."""
         raise NotImplementedError
 
     def figures(self) -> list[Any]:
         """What is drawn, as charts or HoloViews objects."""
-        return [canvas.chart for canvas in self.canvases if canvas.chart]
+        drawn = [*(canvas.chart for canvas in self.canvases), *(plot.figure for plot in self.plots)]
+        return [figure for figure in drawn if figure is not None]
 
     def table(self) -> pd.DataFrame:
         """The numbers behind the view."""
@@ -107,7 +122,8 @@ class View(pn.viewable.Viewer):
         self._catch_up()
         return self.card
 
-    def _changed(self, *_: param.parameterized.Event) -> None:
+    def redraw(self, *_: Any) -> None:
+        """Update now or, if the view is out of sight, when it is next shown."""
         self._is_stale = True
         self._catch_up()
 
@@ -121,6 +137,8 @@ class View(pn.viewable.Viewer):
                 self.is_empty, self.message.text = False, ""
             except ExplorerError as error:
                 self.is_empty, self.message.text = True, str(error)
+                for place in (*self.plots, *self.tables):
+                    place.show(None)
             for canvas in self.canvases:
                 canvas.dark = self.state.dark
                 canvas.repaint()
