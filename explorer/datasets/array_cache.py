@@ -66,7 +66,7 @@ class ArrayFile:
         entries, refs = [], []
         for found in each_array(self.path, self.sequence, self.value):
             array = found.array
-            entry = {
+            entry: dict[str, Any] = {
                 "labels": [array.tf, array.design.name, array.replicate],
                 "digest": array.digest,
                 "linker": array.design.linker,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,10 @@ import numpy as np
 import pandas as pd
 
 from explorer.algorithms.supplied import ANY_TF, Supplied
+from explorer.core.archive import digest
 from explorer.core.array import PBMArray
 from explorer.core.errors import FitError, InputError
+from explorer.core.motif import MAX_MOTIF_WIDTH
 from explorer.datasets.dataset import ArrayRef, Dataset, Run
 from explorer.datasets.factors import gene_of
 from explorer.datasets.submission import by_position
@@ -44,6 +47,11 @@ class Imported(Supplied):
         super().__init__(label, {_key(*target): model for target, model in models.items()})
         self._tfs = {tf.casefold() for tf, _ in models}
         self._seen = seen
+        self._predicted: dict[tuple[str, str], bool] = {}
+
+    @cached_property
+    def identity(self) -> tuple[Any, ...]:
+        return "imported", digest(self.models), self._seen
 
     def covers(self, tf: str) -> bool:
         return bool({tf.casefold(), ANY_TF} & self._tfs)
@@ -53,8 +61,10 @@ class Imported(Supplied):
         key = self._key_for(run.tf, run.train.replicate)
         if key not in self.models or self._seen == run.test.name:
             return False
-        model = self.models[key]
-        return not isinstance(model, LookupModel) or not np.isnan(model.predict(run.test.load())).all()
+        model, pair = self.models[key], (key, run.test.digest)
+        if isinstance(model, LookupModel) and pair not in self._predicted:
+            self._predicted[pair] = not np.isnan(model.predict(run.test.load())).all()
+        return self._predicted.get(pair, True)
 
     def _key_for(self, tf: str, replicate: str) -> str:
         return next((key for key in (_key(tf, replicate), _key(tf, "")) if key in self.models), ANY_TF)
@@ -123,13 +133,19 @@ def read_supplied(path: FilePath, dataset: Dataset, tf: str | None = None) -> li
         return [_saved_model(matcher)]
     if kind in ("k-mer scores", "sample sheet"):
         raise InputError.at(path, None, f"this file holds {kind}. Give motifs, a saved model or predictions.")
-    rows = _motifs(matcher) if kind == "motifs" else _predictions(matcher)
+    # A small block of unknown kind is most likely a spoilt matrix, whose reader names the line.
+    is_matrix = kind == "motifs" or (kind == "unknown" and _is_block_of_numbers(open_table(path)))
+    rows = _motifs(matcher) if is_matrix else _predictions(matcher)
     if not rows:
         tfs = ", ".join(dataset.columns[:20])
         raise InputError.at(path, None, f"nothing in it is for a TF of {dataset.name}. Name one of: {tfs}.")
     if len(rows) > MAX_IMPORTED_ROWS:
         raise past_limit(path, f"{MAX_IMPORTED_ROWS} heatmap rows from one file")
     return [Imported(label, models) for label, models in rows.items()]
+
+
+def _is_block_of_numbers(table: Table) -> bool:
+    return not table.of_kind("dna") and len(table.names) > 1 and len(table.sample) <= MAX_MOTIF_WIDTH
 
 
 def _saved_model(matcher: _Matcher) -> Imported:

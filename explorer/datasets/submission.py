@@ -27,7 +27,7 @@ def by_position(
     if len(fitting) != 1:
         rows = ", ".join(f"{ref.name} has {size + len(ref.left_out):,}" for ref, size in sizes.items())
         problem = (
-            f"{len(values):,} values without sequences go by position, so exactly one array must have as many "
+            f"{len(values):,} values without sequences go by position, so one array must have as many "
             f"rows; {rows}. Add a column of sequences."
         )
         raise InputError.at(path, line, problem)

@@ -33,6 +33,16 @@ def kind_of(cell: str) -> Kind:
     return "dna" if _DNA.fullmatch(cell) else "text"
 
 
+def is_ruler(cells: list[str]) -> bool:
+    """Whether the cells only number the columns, as "PO 1 2 3" and R's "V1 V2" do."""
+    cells = cells[1:] if cells and cells[0].lower() in ("po", "p0", "pos", "position", "") else cells
+    try:
+        numbers = [float(re.sub(r"^[A-Za-z]", "", cell)) for cell in cells]
+    except ValueError:
+        return False
+    return len(numbers) > 1 and any(numbers == list(range(n, n + len(numbers))) for n in (0, 1))
+
+
 def plain_name(name: str) -> str:
     """A column's name without case, spaces and punctuation, by which names are compared."""
     return re.sub(r"[\W_]", "", name.casefold())

@@ -76,7 +76,8 @@ def _kind_of_table(table: Table) -> FileKind:
 
 def _motifs_or_unknown(path: FilePath) -> FileKind:
     try:
-        rows = next((block.rows for block in islice(motif_blocks(path), 5) if block.rows), [[]])
+        blocks = motif_blocks(path, islice(numbered_lines(path), 300))
+        rows: list[list[str]] = next((block.rows for block in blocks if block.rows), [[]])
     except InputError:
         return "unknown"
     return "motifs" if len(rows) in (4, 20) or len(rows[0]) in (4, 5) else "unknown"

@@ -24,7 +24,9 @@ def holds_kmer_scores(table: Table) -> bool:
     if not words or not table.sample or len(table.sample[-1][words[0]]) > 16:
         return False
     first, *second = (table.sample[-1][column] for column in words[:2])
-    return second == [reverse_complement(first)] or table.find("joinID", "e_score", "z_score") is not None
+    return (bool(first) and second == [reverse_complement(first)]) or table.find(
+        "joinID", "e_score", "z_score"
+    ) is not None
 
 
 def read_kmer_scores(path: FilePath) -> pd.DataFrame:
@@ -41,6 +43,7 @@ def read_kmer_scores(path: FilePath) -> pd.DataFrame:
     if not table.has_header and len(words) == 2 and len(columns) <= len(_UNIPROBE):
         names = list(_UNIPROBE)[: len(columns)]
     rows = table.read(words)
+    words.sort(key=lambda column: [row[column] for row in table.sample])  # The strand that sorts first.
     spelled = rows[words[0]].fillna("").str.strip().str.upper()
     if len(wrong := spelled[~spelled.str.fullmatch(_WORD).astype(bool)]):
         problem = f"{wrong.iloc[0][:40]!r} is not a k-mer. Use A, C, G and T, with dots for gaps."

@@ -2,20 +2,20 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from explorer.core.errors import InputError
 from explorer.core.motif import MAX_MOTIF_WIDTH
-from explorer.io.cells import kind_of
+from explorer.io.cells import is_ruler, kind_of
 from explorer.io.text import FilePath, numbered_lines, past_limit
 
-#: All of CIS-BP is about 10 MB.
+#: Ten thousand motifs take about 10 MB and 200,000 lines.
 MAX_MOTIF_FILE_BYTES = 64 * 2**20
+MAX_MOTIF_FILE_LINES = 1_000_000
 
 _SEPARATOR = re.compile(r"[\s;|\[\]()]+|,(?=\s|$)")
 _LABEL = re.compile(r"([ACGTU]{1,2})[:=]?", re.I)
-_POSITION_WORDS = ("po", "p0", "pos", "position", "")
 _MAX_HEADING_LINES = 200
 
 
@@ -43,28 +43,24 @@ def _base_order(cells: list[str]) -> str:
     return letters if 4 <= len(cells) <= 5 and sorted(letters) == list("ACGT") else ""
 
 
-def _is_ruler(cells: list[str]) -> bool:
-    """Whether the cells number the positions, as "PO 1 2 3" does."""
-    digits = [re.sub(r"^[A-Za-z]", "", cell) for cell in cells[cells[0].lower() in _POSITION_WORDS :]]
-    return len(digits) > 1 and any(digits == list(map(str, range(n, n + len(digits)))) for n in (0, 1))
-
-
-def motif_blocks(path: FilePath) -> Iterator[Block]:
-    """The blocks in order. One with a heading and no rows may come too."""
+def motif_blocks(path: FilePath, lines: Iterable[tuple[int, str]] | None = None) -> Iterator[Block]:
+    """The blocks in order. One with a heading and no rows may come too. `lines` are read in place of all."""
     block, in_meme = Block(), False
-    for number, line in numbered_lines(path, MAX_MOTIF_FILE_BYTES):
+    for number, line in numbered_lines(path, MAX_MOTIF_FILE_BYTES) if lines is None else lines:
+        if number > MAX_MOTIF_FILE_LINES:
+            raise past_limit(path, f"{MAX_MOTIF_FILE_LINES:,} lines in a motif file")
         if not (cells := _cells(line)):
             continue
         in_meme = in_meme or line.lstrip('" ').startswith(("MEME version", "letter-probability"))
         label = found[1].upper().replace("U", "T") if (found := _LABEL.fullmatch(cells[0])) else ""
         numbers = cells[bool(label) :]
-        if len(numbers) == 6 and not label and numbers[-1].isalpha() and (block.bases or block.rows):
+        if len(numbers) == 6 and not label and numbers[-1].isalpha() and numbers[0].isdecimal():
             numbers = numbers[:-1]  # TRANSFAC ends a row with its consensus letter.
         is_number = [kind_of(cell) == "number" for cell in numbers]
         # MEME's own output has other tables too.
         in_matrix = not in_meme or bool(block.heading and re.search("matrix:", block.heading[-1]))
         if in_matrix and numbers and all(is_number) and (len(label) < 2 or any(block.labels)):
-            if label and len(block.rows) == 1 and not block.labels[0] and _is_ruler(block.rows[0]):
+            if label and len(block.rows) == 1 and not block.labels[0] and is_ruler(block.rows[0]):
                 block = Block(block.heading)
             if label and label in block.labels:
                 yield block
@@ -74,7 +70,7 @@ def motif_blocks(path: FilePath) -> Iterator[Block]:
             block.rows.append(numbers)
             if max(len(block.rows), len(numbers)) > MAX_MOTIF_WIDTH + 1:
                 raise past_limit(path, f"{MAX_MOTIF_WIDTH} positions in a motif", number)
-        elif in_matrix and _is_broken_row(block, label, numbers, is_number):
+        elif in_matrix and cells[0][0] not in ">#" and _is_broken_row(block, label, numbers, is_number):
             wrong = numbers[is_number.index(False)]
             raise InputError.at(path, number, f"{wrong[:40]!r} is not a number. Correct the matrix.")
         elif line.lstrip().startswith("#") and block.rows and set(block.labels) < set("ACGT"):
@@ -85,7 +81,7 @@ def motif_blocks(path: FilePath) -> Iterator[Block]:
                 block = Block()
             if order := _base_order(cells):
                 block.bases = order
-            elif not _is_ruler(cells):
+            elif not is_ruler(cells) and (not in_meme or cells[0] == "MOTIF" or "matrix:" in line):
                 block.heading = [*block.heading[-_MAX_HEADING_LINES:], line.strip().strip('"').rstrip(",;")]
     if block.rows or block.heading or block.bases:
         yield block

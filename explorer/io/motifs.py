@@ -107,14 +107,20 @@ def _motif(
         problem = f"the motif has {len(matrix)} rows, but w= says {width:g}. Check that the file is whole."
         raise InputError.at(path, line, problem)
     if values is None:
-        if re.search(r"\benerg(y|ies)\b|\bddG\b", heading, re.I) and not np.allclose(matrix.sum(axis=1), 1):
+        has_title = bool(re.search(r"^(>|MOTIF|AC\s|ID\s|DE\s|XX|TF Name)", heading, re.M))
+        values = values_of(matrix, may_be_energies=not has_title)
+        if (
+            values != "probabilities"
+            and not has_title
+            and re.search(r"\benerg(y|ies)\b|\bddG\b", heading, re.I)
+        ):
             values = "energies"
-        else:
-            values = values_of(matrix, not re.search(r"^(>|MOTIF|AC |ID |XX)", heading, re.M))
+        elif values == "energies":
+            tell(f"{Path(path).name} was read as energies in kT, in which lower binds better.")
         if values == "weights" and "log-odds matrix:" in heading:
             matrix, values = matrix / 100, "log_odds"
         elif values == "weights":
-            tell(f"{Path(path).name}: {name} was read as natural-log weights, in which higher binds better.")
+            tell(f"{Path(path).name} was read as natural-log weights, in which higher binds better.")
     sites = float(matrix.sum(axis=1).max()) if values == "counts" else _stated(block.heading, "nsites")
     try:
         return Motif(name, proportions(matrix, values), identifier, sites or None)

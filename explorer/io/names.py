@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from explorer.io.text import FilePath
 
@@ -21,7 +22,7 @@ class Labels(NamedTuple):
 
 def stem(path: FilePath) -> str:
     """The name without its endings. The dots of a name such as MA0563.1 stay."""
-    name = Path(path).name
+    name = normalize("NFC", Path(path).name)
     return _ENDINGS.sub("", name) or name
 
 

@@ -26,7 +26,8 @@ USUAL_LENGTH_SHARE = 0.9
 #: The comment by which a simulated array stays labelled in a file.
 SIMULATED_MARK = "# Simulated by TF Explorer. These are not measurements."
 
-_TEXT_ROLES = ("sequence", "linker", "control", "flagged", *Labels._fields)
+_MARK_ROLES = ("control", "flagged")
+_TEXT_ROLES = ("sequence", "linker", *_MARK_ROLES, *Labels._fields)
 _FALSE_WORDS = frozenset({"false", "f", "no", "n", "ok", "good", "pass", *MISSING})
 _TRUE_WORDS = frozenset({"true", "t", "yes", "y", "bad", "fail", "flagged", "pos", "neg", "ignore"})
 
@@ -43,6 +44,7 @@ class ReadArray:
 class _Rows:
     """The rows of one array, as they come in."""
 
+    first_line: int
     count: int = 0
     pieces: list[dict[str, np.ndarray]] = field(default_factory=list)
     linkers: Counter[bytes] = field(default_factory=Counter)
@@ -119,10 +121,11 @@ def each_array(
     table = open_table(path)
     roles = _roles(table, sequence, value)
     groups: dict[Labels, _Rows] = {}
+    spellings: dict[str, str] = {}
     for chunk in table.chunks([roles[role] for role in _TEXT_ROLES if role in roles]):
         columns = _columns(table, chunk, roles)
-        for labels, rows in _by_array(table, chunk, roles):
-            group = groups.setdefault(labels, _Rows())
+        for labels, rows in _by_array(table, chunk, roles, spellings):
+            group = groups.setdefault(labels, _Rows(chunk.index[rows][0]))
             piece = {role: values[rows] for role, values in columns.items()}
             if "linker" in piece:
                 group.linkers.update(piece.pop("linker").tolist())
@@ -159,7 +162,7 @@ def _roles(table: Table, sequence: str | int | None, value: str | int | None) ->
 
 
 def _columns(table: Table, chunk: pd.DataFrame, roles: dict[str, int]) -> dict[str, np.ndarray]:
-    columns = {role: _marks(table, chunk[roles[role]]) for role in ("control", "flagged") if role in roles}
+    columns = {role: _marks(table, chunk[column]) for role, column in roles.items() if role in _MARK_ROLES}
     for role, column in roles.items():
         if role in ("sequence", "linker"):
             cells = chunk[column].mask(columns["control"], "") if "control" in columns else chunk[column]
@@ -185,8 +188,9 @@ def _marks(table: Table, cells: pd.Series) -> np.ndarray:
 
 
 def _by_array(
-    table: Table, chunk: pd.DataFrame, roles: dict[str, int]
+    table: Table, chunk: pd.DataFrame, roles: dict[str, int], spellings: dict[str, str]
 ) -> Iterator[tuple[Labels, np.ndarray | slice]]:
+    """The rows of each array. Names that differ in case only are one, spelled as they first were."""
     named = labels_in_name(table.path)
     given = [role for role in Labels._fields if role in roles]
     if not given:
@@ -196,9 +200,9 @@ def _by_array(
     texts = {}
     for role in given:
         codes, words = pd.factorize(chunk[roles[role]])
-        tidy, texts[role] = pd.factorize(
-            np.array([*(from_text_cell(word.strip()) for word in words), ""], object)
-        )
+        names = (from_text_cell(word.strip()) for word in words)
+        spelled = [spellings.setdefault(f"{role} {name.casefold()}", name) for name in names]
+        tidy, texts[role] = pd.factorize(np.array([*spelled, ""], object))
         texts[role] = texts[role][tidy[codes]]
         group = pd.factorize(group * len(tidy) + tidy[codes])[0]
     order = np.argsort(group, kind="stable")
@@ -218,7 +222,7 @@ def _assemble(table: Table, labels: Labels, rows: _Rows, linker: str | None) -> 
     keep, notices = _usable(columns)
     if not keep.any():
         problem = f"no row of {labels.tf} has both a sequence and a value. Check the columns."
-        raise InputError.at(table.path, table.first_line, problem)
+        raise InputError.at(table.path, rows.first_line, problem)
     if not keep.all():
         columns = {role: values[keep] for role, values in columns.items()}
     letters = columns["sequence"].astype(f"S{np.strings.str_len(columns['sequence']).max()}")

@@ -13,7 +13,16 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.errors import InputError
-from explorer.io.cells import DNA_LETTERS, MISSING, Kind, decimal_mark, kind_of, plain_name, to_number
+from explorer.io.cells import (
+    DNA_LETTERS,
+    MISSING,
+    Kind,
+    decimal_mark,
+    is_ruler,
+    kind_of,
+    plain_name,
+    to_number,
+)
 from explorer.io.text import FilePath, numbered_lines, past_limit, text_blocks
 
 MAX_COLUMNS = 5_000
@@ -23,7 +32,7 @@ _MAX_CELLS = 100_000_000
 _SAMPLE_LINES, _TYPED_LINES = 400, 30
 _SPACES = " "
 # A spreadsheet's #N/A is a cell, not a comment.
-_COMMENT = re.compile(r'^"?#(?!N/A|DIV/0!|VALUE!|NUM!|REF!).*', re.MULTILINE)
+_COMMENT = re.compile(r'^("?#(?!N/A|DIV/0!|VALUE!|NUM!|REF!)|```).*', re.MULTILINE)
 _HEADER_WORD = re.compile(r"seq|probe|mer$|signal|intensity|^chr(om)?$|^tf", re.IGNORECASE)
 _IS_DNA_BYTE = np.zeros(256, bool)
 _IS_DNA_BYTE[[0, *DNA_LETTERS.encode()]] = True
@@ -91,7 +100,7 @@ class Table:
             if first < self.first_line:
                 *skipped, block = (block + "\n").split("\n", self.first_line - first)
                 first += len(skipped)
-            if "#" in block:
+            if "#" in block or "`" in block:
                 block = _COMMENT.sub("", block)
             if self.has_header and (header := f"\n{self.titles[-1]}\n") in f"\n{block}":  # Joined files.
                 block = f"\n{block}".replace(header, "\n\n")[1:]
@@ -207,16 +216,23 @@ def open_table(path: FilePath, header_has: Collection[str] = ()) -> Table:
     body = [line for _, line in lines if not _COMMENT.match(line)]
     if not body:
         raise InputError.at(path, None, "the file has no rows. Check that it was saved or copied whole.")
+    wanted = set(map(plain_name, header_has))
     separator = _separator(body[-_TYPED_LINES:])
+    for other in (separator, "\t", ";", ",") if wanted else ():
+        cells = (cell for _, line in lines if other in line for cell in _split(line, other))
+        if wanted.intersection(map(plain_name, cells)):
+            separator = other
+            break
     rows = [_split(line, separator) for _, line in lines]
     typed = [_split(line, separator) for line in body[-_TYPED_LINES:]]
     kinds = [_common_kind(cells) for cells in islice(zip_longest(*typed, fillvalue=""), MAX_COLUMNS + 1)]
 
     is_body = [not _COMMENT.match(line) for _, line in lines]
-    wanted = set(map(plain_name, header_has))
     header = next((i for i, row in enumerate(rows) if wanted and wanted & set(map(plain_name, row))), None)
     if header is None:
         start = next((i for i, row in enumerate(rows) if is_body[i] and _is_data(row, kinds)), 0)
+        while start and is_body[start - 1] and _is_spoilt_row(rows[start - 1], kinds):
+            start -= 1
         header = _header_among(rows[:start], is_body, len(rows[start]))
     else:
         start = header + 1
@@ -291,6 +307,14 @@ def _is_data(row: list[str], kinds: list[Kind]) -> bool:
         return True
     numbers = {kind_of(cell) for cell, kind in pairs if kind == "number"} - {"missing"}
     return numbers == {"number"} and all(kind_of(cell) == "missing" for cell in sequences)
+
+
+def _is_spoilt_row(row: list[str], kinds: list[Kind]) -> bool:
+    """Whether it has the numbers of a row of data, though not its sequence."""
+    numbers = [cell for cell, kind in zip(row, kinds, strict=False) if kind == "number"]
+    has_numbers = len(row) == len(kinds) and set(map(kind_of, numbers)) == {"number"}
+    is_header = is_ruler(row) or any(plain_name(cell) in ("sequence", "seq", "probe") for cell in row)
+    return has_numbers and not is_header
 
 
 def _header_among(rows: list[list[str]], is_body: list[bool], width: int) -> int | None:

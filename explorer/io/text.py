@@ -7,10 +7,12 @@ import io
 import logging
 import lzma
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
 from explorer.core.errors import InputError
@@ -25,6 +27,7 @@ MAX_LINE_LENGTH = 1_000_000
 MAX_WORKBOOK_BYTES = 256 * 2**20
 
 _FIRST_BLOCK, _BLOCK = 2**16, 2**22
+_BLOCKS_BEFORE_MEASURING = 8
 _OPENER_OF_MAGIC: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
@@ -105,8 +108,25 @@ def text_blocks(
 
     A workbook gives its longest sheet, as tab-separated text.
     """
-    members = zip_members(path)
-    blocks = _sheet_blocks(path, members) if members else _file_blocks(path, max_bytes, max_line_length)
+    if members := zip_members(path):
+        yield from _within_limits(path, _sheet_blocks(path, members), max_bytes, max_line_length)
+        return
+
+    def blocks() -> Iterator[tuple[int, str]]:
+        return _within_limits(
+            path, _file_blocks(path, max_bytes, max_line_length), max_bytes, max_line_length
+        )
+
+    for count, block in enumerate(blocks()):
+        # Measuring is far cheaper than parsing, so a large file is refused before it fills the memory.
+        if count == _BLOCKS_BEFORE_MEASURING:
+            deque(blocks(), maxlen=0)
+        yield block
+
+
+def _within_limits(
+    path: FilePath, blocks: Iterator[str], max_bytes: int, max_line_length: int
+) -> Iterator[tuple[int, str]]:
     line, size = 1, 0
     for block in blocks:
         checkpoint()
@@ -119,7 +139,7 @@ def text_blocks(
             raise past_limit(path, f"{MAX_LINES:,} lines")
         if _has_longer_line(block, max_line_length):
             raise past_limit(path, f"{max_line_length:,} characters in a line")
-        yield line, block
+        yield line, normalize("NFC", block)  # An accent is the same letter, however it was typed.
         line += lines
 
 
@@ -128,7 +148,8 @@ def numbered_lines(
 ) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, without its line end, after its number."""
     for first, block in text_blocks(path, max_bytes, max_line_length):
-        yield from ((number, line) for number, line in enumerate(block.split("\n"), first) if line.strip())
+        lines = [] if block.isspace() else block.split("\n")
+        yield from ((number, line) for number, line in enumerate(lines, first) if line.strip())
 
 
 def _has_longer_line(block: str, limit: int) -> bool:
