@@ -21,7 +21,12 @@ WIDTH = 16
 PATTERNS = ("1" * 5, "1" * 6, "1" * 7, "1" * 8, *(f"111{'.' * gap}111" for gap in range(1, 13)))
 SEEDS = 5
 SEED_ENERGY = 2.5
-RIDGE = 1.0
+#: A position costs this much for the length of its energies, so that one with nothing to say stays blank.
+PENALTY = 4.0
+#: With fewer sequences of a label, the cost falls in proportion, or it would blank the whole motif.
+FULL_PENALTY_AT = 250
+#: Below this length the cost is a parabola, which keeps it smooth.
+ROUNDING = 1.0
 #: An end position with fewer bits than this is cut off.
 LEAST_BITS = 0.1
 MIN_WIDTH = 6
@@ -88,6 +93,8 @@ def _refine(codes: np.ndarray, labels: np.ndarray, start: np.ndarray, steps: int
     # A mean over the readable windows, so that a sequence's length tells nothing.
     counts = np.maximum(windows.signal(affinity_tables(np.zeros_like(start)), "affinity"), 1)
 
+    penalty = PENALTY * min(labels.sum(), (~labels).sum(), FULL_PENALTY_AT) / FULL_PENALTY_AT
+
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         checkpoint()
         energies, level, intercept = point[:-2].reshape(-1, 4), point[-2], point[-1]
@@ -98,8 +105,9 @@ def _refine(codes: np.ndarray, labels: np.ndarray, start: np.ndarray, steps: int
         log_odds = intercept + np.log1p(affinities)
         errors = expit(log_odds) - labels
         slopes = windows.gradient(tables, "affinity", None, errors / (1 + affinities) / counts)
-        by_energy = slopes.energies + slopes.mu * np.exp(-energies - totals) + RIDGE * energies
-        value = (np.logaddexp(0, log_odds) - labels * log_odds).sum() + RIDGE / 2 * (energies**2).sum()
+        sizes = np.sqrt((energies**2).sum(axis=1, keepdims=True) + ROUNDING**2)
+        by_energy = slopes.energies + slopes.mu * np.exp(-energies - totals) + penalty * energies / sizes
+        value = (np.logaddexp(0, log_odds) - labels * log_odds).sum() + penalty * (sizes - ROUNDING).sum()
         return value, np.append(by_energy, [slopes.mu, errors.sum()])
 
     point = np.append(start, [0.0, np.log(labels.mean() / (1 - labels.mean()) / 2)])
