@@ -1,0 +1,84 @@
+"""Fitting what a probe's sequence does to its brightness, whatever binds to it."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.own.descent import Parameters
+from explorer.algorithms.tree_growing import grow_trees
+from explorer.core.compiled import kernel
+from explorer.core.design import Design
+from explorer.core.words import word_count
+from explorer.models.probe_effects import ProbeEffects, ProbeWords, probe_features, word_slots
+
+LINKER_BASES = 3
+#: A pattern, into how many stretches the probe is cut (None for every position), and the ridge penalty.
+TABLES = (("11", None, 400.0), ("1111", 1, 400.0), ("11111", 1, 800.0))
+PACE = 0.005
+TREES: dict[str, Any] = {
+    "learning_rate": 0.12,
+    "num_leaves": 16,
+    "feature_fraction": 0.5,
+    "max_bin": 31,
+    "min_data_in_leaf": 50,
+}
+ROUNDS = 60
+
+
+class ProbeTerms:
+    """Word weights in the making, for log intensities whose robust standard deviation is `spread`."""
+
+    def __init__(self, design: Design, spread: float) -> None:
+        self._codes = design.first(design.variable_length + LINKER_BASES)
+        self._shapes = {
+            pattern: (stretches or self._codes.shape[1] - len(pattern) + 1, word_count(pattern))
+            for pattern, stretches, _ in TABLES
+        }
+        sizes = [stretches * words for stretches, words in self._shapes.values()]
+        self._starts = np.cumsum([1, *sizes])  # Slot 0 is for unreadable windows, and stays at 0.
+        slots = [word_slots(self._codes, pattern, shape[0]) for pattern, shape in self._shapes.items()]
+        slots = [np.where(own < 0, 0, own + start) for own, start in zip(slots, self._starts, strict=False)]
+        self._slots = np.hstack(slots).astype(np.min_scalar_type(self._starts[-1]))
+        penalties = np.repeat([0, *(penalty for _, _, penalty in TABLES)], [1, *sizes])
+        self._weights = Parameters(len(penalties), PACE * spread * (penalties > 0), penalties / spread**2)
+        self._intercept = Parameters(1, 4 * PACE * spread, 0)
+
+    def values(self, rows: np.ndarray) -> np.ndarray:
+        return _add_up(self._slots, rows, self._weights.values) + self._intercept.values
+
+    def learn(self, rows: np.ndarray, upstream: np.ndarray, rate: float) -> None:
+        """Take a step, given the loss's derivative by each row's value."""
+        self._weights.step(_share_out(self._slots, rows, upstream, self._starts[-1]), rate)
+        self._intercept.step(upstream.sum(), rate)
+
+    def model(self, residuals: np.ndarray) -> ProbeEffects:
+        """The words, and trees for what they leave. Its predictions lack the intercept."""
+        tables = np.split(self._weights.values.astype(float), self._starts)[1:-1]
+        words = [
+            ProbeWords(pattern, table.reshape(shape))
+            for (pattern, shape), table in zip(self._shapes.items(), tables, strict=True)
+        ]
+        word_sum = _add_up(self._slots, np.arange(len(self._slots)), self._weights.values)
+        trees = grow_trees(probe_features(self._codes, word_sum), residuals, ROUNDS, **TREES)
+        return ProbeEffects(self._codes.shape[1], tuple(words), trees)
+
+
+@kernel
+def _add_up(slots: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    totals = np.empty(len(rows), np.float32)
+    for number, row in enumerate(rows):
+        total = np.float32(0)
+        for window in range(slots.shape[1]):
+            total += weights[slots[row, window]]
+        totals[number] = total
+    return totals
+
+
+@kernel
+def _share_out(slots: np.ndarray, rows: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    totals = np.zeros(size, np.float32)
+    for number, row in enumerate(rows):
+        value = values[number]
+        for window in range(slots.shape[1]):
+            totals[slots[row, window]] += value
+    return totals
