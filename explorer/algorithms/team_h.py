@@ -1,11 +1,14 @@
 """Team_H of DREAM5 (Agius et al. 2010): support vector regression on di-mismatch features."""
 
+from dataclasses import replace
+
 import numpy as np
 import param
 
 from explorer.algorithms.array_algorithm import ArrayAlgorithm
 from explorer.algorithms.base import About
 from explorer.algorithms.registry import register
+from explorer.algorithms.regression import regress
 from explorer.core.array import PBMArray
 from explorer.core.errors import FitError
 from explorer.core.kmers import LAST_BASE
@@ -23,6 +26,8 @@ from explorer.models.di_mismatch import (
 #: So many of the brightest probes are learned from, and as many of the dimmest.
 BRIGHT_PROBES = 500
 KEPT_WORDS = 4000
+#: So many probes, evenly spread over the ranks, map the scores to intensities.
+SCALING_PROBES = 4000
 
 
 def separating_words(codes: np.ndarray, labels: np.ndarray, length: int, mismatches: int) -> np.ndarray:
@@ -67,6 +72,12 @@ class TeamH(ArrayAlgorithm):
         size, spread = products.diagonal().mean(), intensities.std()
         checkpoint()
         machine = SVR(kernel="precomputed", C=self.cost).fit(products / size, intensities / spread)
-        weights = machine.dual_coef_[0] @ features[machine.support_] * spread / size
-        intercept = float(machine.intercept_[0] * spread)
-        return DiMismatchModel(words, weights, self.word_length, self.mismatches, bases, intercept)
+        weights = machine.dual_coef_[0] @ features[machine.support_]
+        model = DiMismatchModel(words, weights, self.word_length, self.mismatches, bases)
+
+        # The machine saw only the extremes, so its own line would put a typical probe halfway between them.
+        sample = array.take(array.brightest_first[:: -(-len(array) // SCALING_PROBES)])
+        scores = model.predict(sample)
+        slope = abs(float(regress(sample.intensities, scores)[1][0])) or spread / size
+        intercept = float(sample.intensities.mean() - slope * scores.mean())
+        return replace(model, weights=slope * weights, intercept=intercept)
