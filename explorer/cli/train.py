@@ -55,6 +55,7 @@ def train(
     data = read_array(array, sequence, value, tf, design)
     out = out or Path(f"{safe_file_name(f'{data.name}_{method.about.name}')}.npz")
     destination(out, array)
+    destination(motifs, array)
     dataset = open_dataset([data, *(others or [])])
     model = method.train(data, [ref.load() for ref in dataset.others(dataset.select_columns([data.tf])[0])])
     for sentence in model.provenance.notes:

@@ -190,7 +190,7 @@ def _runs(column: str, refs: list[ArrayRef]) -> list[Run]:
 def _share(ref: ArrayRef, held_out: bool) -> ArrayRef:
     design = f"{ref.design} ({'held-out' if held_out else 'training'} probes)".strip()
     key = digest((ref.digest, HELD_OUT_ONE_IN, held_out))
-    return replace(ref, design=design, digest=key, read=partial(_read_share, ref, held_out))
+    return replace(ref, design=design, digest=key, read=partial(_read_share, ref, held_out), left_out=())
 
 
 def _read_share(ref: ArrayRef, held_out: bool) -> PBMArray:

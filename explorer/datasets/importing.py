@@ -22,7 +22,7 @@ from explorer.io.cells import from_text_cell
 from explorer.io.columns import find_role, prediction_columns, sequence_column
 from explorer.io.kinds import identify
 from explorer.io.motifs import read_motifs
-from explorer.io.names import labels_in_name, stem
+from explorer.io.names import stem
 from explorer.io.pbm import MAX_PROBE_LENGTH
 from explorer.io.tables import Table, open_table
 from explorer.io.text import MAX_LINES, FilePath, past_limit, tell
@@ -113,13 +113,14 @@ class _Matcher:
         return self.leading(name)[0] or self.chosen or (found.pop() if len(found) == 1 else None)
 
     def arrays(self, target: Target, design: str) -> list[ArrayRef]:
-        """Those of that design, if there are any."""
+        """Those of that design, or of one in the file's name, if there are any."""
         refs = [
             ref
             for ref in self.dataset.arrays
             if _key(*target) in (_key(ref.tf, ""), _key(ref.tf, ref.replicate))
         ]
-        return [ref for ref in refs if ref.design.casefold() == design.casefold()] or refs
+        words = [design.casefold()] if design else re.split(r"[\W_]+", stem(self.path).casefold())
+        return [ref for ref in refs if ref.design.casefold() in words] or refs
 
 
 def read_supplied(path: FilePath, dataset: Dataset, tf: str | None = None) -> list[Supplied]:
@@ -237,8 +238,9 @@ def _parts(
     """The rows of each TF and design. The TF is empty where the table has no such column."""
     if frame.empty:
         raise InputError.at(table.path, None, "the table has no rows. Check that it was saved whole.")
-    defaults = (tf_column, ""), (design_column, labels_in_name(table.path).design)
-    keys = [pd.Series(default, frame.index) if c is None else frame[c].fillna("?") for c, default in defaults]
+    keys = [
+        pd.Series("", frame.index) if c is None else frame[c].fillna("?") for c in (tf_column, design_column)
+    ]
     for (tf, design), part in frame.groupby(keys, sort=False):
         yield from_text_cell(str(tf).strip()), str(design).strip(), part
 

@@ -104,6 +104,8 @@ class Table:
                 block = _COMMENT.sub("", block)
             if self.has_header and (header := f"\n{self.titles[-1]}\n") in f"\n{block}":  # Joined files.
                 block = f"\n{block}".replace(header, "\n\n")[1:]
+            if f"{self.separator * 2}\n" in block:  # Spreadsheets pad rows to the width of the sheet.
+                block = "\n".join(line.rstrip(self.separator) for line in block.split("\n"))
             if block and not block.isspace() and len(frame := self._parse(first, block, text)):
                 yield frame
 
