@@ -60,7 +60,7 @@ class Variant:
 def locate(variants: Sequence[Variant], genome: Genome) -> list[int]:
     """The number of each variant's sequence, once its reference bases are found there."""
     named = match_chromosomes(
-        filter(None, (v.sequence for v in variants)), genome.names, "The list of variants"
+        filter(None, (v.sequence for v in variants)), genome.labels.tolist(), "The list of variants"
     )
     numbers = []
     for variant in variants:
