@@ -26,7 +26,7 @@ from explorer.io.pbm import each_array
 from explorer.io.text import readable
 
 #: Raise it whenever the same file would be read differently.
-READER_VERSION = 1
+READER_VERSION = 2
 MAX_CACHE_BYTES = 4 * 2**30
 
 _rereading = Lock()
@@ -98,6 +98,7 @@ class ArrayFile:
                 for found in each_array(self.path, self.sequence, self.value):
                     _store(found.array)
                     array = found.array if found.array.digest == entry["digest"] else array
+                trim_cache()
         if array is None:
             raise self._changed()
         return array

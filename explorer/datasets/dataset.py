@@ -60,6 +60,11 @@ def _load(ref: ArrayRef) -> PBMArray:
     return replace(array, design=design, tf=ref.tf, replicate=ref.replicate, file=ref.file)
 
 
+def forget_loaded_arrays() -> None:
+    """Free their memory. Any that is needed again is read again."""
+    _load.cache_clear()
+
+
 @dataclass(frozen=True)
 class Run:
     """Train on one array and test on another. `column` is the experiment's label in the heatmap."""

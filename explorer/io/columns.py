@@ -71,7 +71,8 @@ def value_columns(table: Table) -> list[int]:
 def value_column(table: Table, wanted: str | int | None = None) -> int:
     if wanted is not None:
         return table.column(wanted)
-    if (named := find_role(table, "value")) is not None:
+    filled = [name for name in NAMES["value"] if table.find(name) in table.of_kind("number")]
+    if (named := table.find(*filled, *NAMES["value"])) is not None:
         return named
     found = value_columns(table)
     if not found:

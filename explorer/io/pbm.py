@@ -137,8 +137,34 @@ def each_array(
                 raise past_limit(path, f"{MAX_ARRAYS:,} arrays in a table")
     if not groups:
         raise InputError.at(path, None, "the table has no rows. Check that it was saved or copied whole.")
-    for labels in list(groups):
-        yield _assemble(table, labels, groups.pop(labels), linker)
+    for number, labels in enumerate(list(groups)):
+        found = _assemble(table, labels, groups.pop(labels), linker)
+        if number == 0:
+            _refuse_mixed_arrays(table, roles, found.array)
+        yield found
+
+
+def _refuse_mixed_arrays(table: Table, roles: dict[str, int], array: PBMArray) -> None:
+    """Where most probes repeat, once for each label in a column of unknown meaning, arrays were stacked."""
+    unknown = [column for column in table.of_kind("text") if column not in roles.values()]
+    if not unknown or len(set(array.design.letters.tolist())) > 0.6 * len(array):
+        return
+    known = [roles[role] for role in ("sequence", *Labels._fields) if role in roles]
+    rows = pd.DataFrame()
+    for chunk in table.chunks():
+        if len(rows := pd.concat([rows, chunk[known + unknown]])) > 2 * len(array):
+            break
+    for column in unknown:
+        is_label = rows[column].nunique() < len(rows) / 100
+        if is_label and len(rows[[*known, column]].drop_duplicates()) > 1.5 * len(
+            rows[known].drop_duplicates()
+        ):
+            problem = (
+                f"the probes repeat for each name in {table.label(column)}, so these are several arrays."
+            )
+            raise InputError.at(
+                table.path, None, f"{problem} Call that column tf or replicate in the header."
+            )
 
 
 def _roles(table: Table, sequence: str | int | None, value: str | int | None) -> dict[str, int]:
@@ -147,6 +173,9 @@ def _roles(table: Table, sequence: str | int | None, value: str | int | None) ->
     roles = {"sequence": sequence_column(table, sequence), "value": value_column(table, value)}
     if roles["sequence"] == roles["value"]:
         raise InputError.at(table.path, None, "one column cannot hold both sequences and values. Name two.")
+    for column in table.of_kind("text"):  # Whatever its name, a column of HK and ME gives the design.
+        if all(row[column].upper() in ("HK", "ME") for row in table.sample):
+            roles["design"] = column
     if not table.has_header and len(numbers := value_columns(table)) == 2 and numbers[0] == roles["value"]:
         return roles | {"background": numbers[1]}
     for role in NAMES.keys() - roles.keys():

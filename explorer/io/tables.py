@@ -1,6 +1,5 @@
 """Tables as people save them. The first lines show the layout, and pandas parses the rest."""
 
-import csv
 import io
 import re
 import warnings
@@ -18,10 +17,17 @@ from explorer.io.cells import (
     MISSING,
     Kind,
     decimal_mark,
-    is_ruler,
-    kind_of,
     plain_name,
     to_number,
+)
+from explorer.io.layout import (
+    SPACES,
+    common_kind,
+    find_separator,
+    header_among,
+    is_data,
+    is_spoilt_row,
+    split_cells,
 )
 from explorer.io.text import FilePath, numbered_lines, past_limit, text_blocks
 
@@ -30,10 +36,8 @@ MAX_SEQUENCE_LENGTH = 10_000
 #: Rows times columns, or sequences times the longest, that are parsed at once.
 _MAX_CELLS = 100_000_000
 _SAMPLE_LINES, _TYPED_LINES = 400, 30
-_SPACES = " "
 # A spreadsheet's #N/A is a cell, not a comment.
 _COMMENT = re.compile(r'^("?#(?!N/A|DIV/0!|VALUE!|NUM!|REF!)|```).*', re.MULTILINE)
-_HEADER_WORD = re.compile(r"seq|probe|mer$|signal|intensity|^chr(om)?$|^tf", re.IGNORECASE)
 _IS_DNA_BYTE = np.zeros(256, bool)
 _IS_DNA_BYTE[[0, *DNA_LETTERS.encode()]] = True
 
@@ -126,7 +130,7 @@ class Table:
             with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
                 frame = pd.read_csv(
                     io.BytesIO(block.encode()),
-                    sep=r"\s+" if self.separator == _SPACES else self.separator,
+                    sep=r"\s+" if self.separator == SPACES else self.separator,
                     names=range(width + 1),  # The spare column shows a row with a cell too many.
                     index_col=False,
                     dtype=dict.fromkeys(text, object),
@@ -145,7 +149,7 @@ class Table:
         if not frame[width - 1].hasnans:
             return frame
         cells = frame.notna().sum(axis=1)
-        if self.separator == _SPACES and (short := cells.between(2, width - 1)).any():
+        if self.separator == SPACES and (short := cells.between(2, width - 1)).any():
             problem = f"the row has fewer than {width} cells, and spaces do not show which is missing."
             raise InputError.at(self.path, short.idxmax(), f"{problem} Write NA in its place.")
         return frame[cells > 0]
@@ -157,7 +161,7 @@ class Table:
     def _misshapen(self, first: int, block: str) -> InputError:
         width = len(self.names)
         for number, line in enumerate(block.split("\n"), first):
-            if len(_split(line, self.separator)) > width:
+            if len(split_cells(line, self.separator)) > width:
                 problem = f"the row has more than the {width} cells of the first rows."
                 return InputError.at(self.path, number, f"{problem} Look for a stray separator.")
             if line.count('"') % 2:
@@ -219,28 +223,28 @@ def open_table(path: FilePath, header_has: Collection[str] = ()) -> Table:
     if not body:
         raise InputError.at(path, None, "the file has no rows. Check that it was saved or copied whole.")
     wanted = set(map(plain_name, header_has))
-    separator = _separator(body[-_TYPED_LINES:])
+    separator = find_separator(body[-_TYPED_LINES:])
     for other in (separator, "\t", ";", ",") if wanted else ():
-        cells = (cell for _, line in lines if other in line for cell in _split(line, other))
+        cells = (cell for _, line in lines if other in line for cell in split_cells(line, other))
         if wanted.intersection(map(plain_name, cells)):
             separator = other
             break
-    rows = [_split(line, separator) for _, line in lines]
-    typed = [_split(line, separator) for line in body[-_TYPED_LINES:]]
-    kinds = [_common_kind(cells) for cells in islice(zip_longest(*typed, fillvalue=""), MAX_COLUMNS + 1)]
+    rows = [split_cells(line, separator) for _, line in lines]
+    typed = [split_cells(line, separator) for line in body[-_TYPED_LINES:]]
+    kinds = [common_kind(cells) for cells in islice(zip_longest(*typed, fillvalue=""), MAX_COLUMNS + 1)]
 
     is_body = [not _COMMENT.match(line) for _, line in lines]
     header = next((i for i, row in enumerate(rows) if wanted and wanted & set(map(plain_name, row))), None)
     if header is None:
-        start = next((i for i, row in enumerate(rows) if is_body[i] and _is_data(row, kinds)), 0)
-        while start and is_body[start - 1] and _is_spoilt_row(rows[start - 1], kinds):
+        start = next((i for i, row in enumerate(rows) if is_body[i] and is_data(row, kinds)), 0)
+        while start and is_body[start - 1] and is_spoilt_row(rows[start - 1], kinds):
             start -= 1
-        header = _header_among(rows[:start], is_body, len(rows[start]))
+        header = header_among(rows[:start], is_body, len(rows[start]))
     else:
         start = header + 1
     sample = [row for row, keep in zip(rows[start:], is_body[start:], strict=True) if keep]
     names = [] if header is None else [rows[header][0].lstrip("# "), *rows[header][1:]]
-    if header is not None and not is_body[header] and not names[0] and separator == _SPACES:
+    if header is not None and not is_body[header] and not names[0] and separator == SPACES:
         names = names[1:]
     usual = Counter(map(len, sample)).most_common(1)[0][0] if sample else 0
     if names and usual == len(names) + 1 and all(len(row) == usual for row in sample):
@@ -251,9 +255,9 @@ def open_table(path: FilePath, header_has: Collection[str] = ()) -> Table:
     if width > MAX_COLUMNS:
         raise past_limit(path, f"{MAX_COLUMNS:,} columns")
     sample = [(row + [""] * width)[:width] for row in sample]
-    kinds = [_common_kind([row[column] for row in sample[-_TYPED_LINES:]]) for column in range(width)]
+    kinds = [common_kind([row[column] for row in sample[-_TYPED_LINES:]]) for column in range(width)]
     for column in (column for column in range(width) if kinds[column] == "missing"):
-        kinds[column] = _common_kind([row[column] for row in sample])
+        kinds[column] = common_kind([row[column] for row in sample])
     numbers = (row[column] for row in sample for column in range(width) if kinds[column] == "number")
     return Table(
         path,
@@ -265,63 +269,3 @@ def open_table(path: FilePath, header_has: Collection[str] = ()) -> Table:
         [line for _, line in lines[:start]],
         decimal_mark(numbers),
     )
-
-
-def _split(line: str, separator: str) -> list[str]:
-    """The cells of a line, without the empty ones at its end."""
-    if '"' in line and len(line) < csv.field_size_limit():
-        line = line.replace("\t", " ").strip() if separator == _SPACES else line
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    else:
-        cells = line.split(None if separator == _SPACES else separator)
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _separator(lines: list[str]) -> str:
-    """Tabs if most lines have one. Else what splits most lines, and into the most numbers and sequences."""
-
-    def splits(separator: str) -> bool:
-        return 2 * sum(separator in line.strip(" ") for line in lines) >= len(lines)
-
-    def clean_cells(separator: str) -> int:
-        cells = (cell for line in lines for cell in _split(line, separator)[:50])
-        return sum(kind_of(cell) in ("dna", "number") for cell in cells)
-
-    return "\t" if splits("\t") else max(filter(splits, (";", ",", _SPACES)), key=clean_cells, default="\t")
-
-
-def _common_kind(cells: Collection[str]) -> Kind:
-    tally = Counter(map(kind_of, cells))
-    # In a short table the header is among the cells, so DNA and numbers win a tie with text.
-    order: tuple[Kind, ...] = ("dna", "number", "text")
-    best = max(order, key=lambda kind: tally[kind] - (kind == "text" and tally[kind] > 1))
-    return best if tally[best] else "missing"
-
-
-def _is_data(row: list[str], kinds: list[Kind]) -> bool:
-    pairs = list(zip(row + [""] * len(kinds), kinds, strict=False))
-    sequences = [cell for cell, kind in pairs if kind == "dna"]
-    # A sequence with a wrong letter is still a row, which must be reported and not taken for the header.
-    if any(kind_of(cell) == "dna" or re.search("[ACGTacgt]{9}", cell) for cell in sequences):
-        return True
-    numbers = {kind_of(cell) for cell, kind in pairs if kind == "number"} - {"missing"}
-    return numbers == {"number"} and all(kind_of(cell) == "missing" for cell in sequences)
-
-
-def _is_spoilt_row(row: list[str], kinds: list[Kind]) -> bool:
-    """Whether it has the numbers of a row of data, though not its sequence."""
-    numbers = [cell for cell, kind in zip(row, kinds, strict=False) if kind == "number"]
-    has_numbers = len(row) == len(kinds) and set(map(kind_of, numbers)) == {"number"}
-    is_header = is_ruler(row) or any(plain_name(cell) in ("sequence", "seq", "probe") for cell in row)
-    return has_numbers and not is_header
-
-
-def _header_among(rows: list[list[str]], is_body: list[bool], width: int) -> int | None:
-    """The last of the rows that is about as wide as the data, by preference one with a usual name."""
-    wide = [i for i, row in enumerate(rows) if sum(map(bool, row)) >= max(width - 1, min(width, 2))]
-    usual = [i for i in wide if any(_HEADER_WORD.search(name) for name in rows[i])]
-    plain = [i for i in wide if is_body[i] and len(rows[i]) <= width + 1]
-    return max(usual or plain, default=None)

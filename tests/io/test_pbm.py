@@ -118,6 +118,20 @@ def test_the_dream5_table_gives_each_array_its_median_signal(saved, has_header):
         ex.read_pbm(path)
 
 
+def test_stacked_arrays_are_never_taken_for_one(saved):
+    rows = [f"{gene}\t{probe}\t1.5\n" for gene in ("Fos", "Jun") for probe in random_dna(200, 35, 3)]
+    for header in ("", "gene\tsequence\tsignal\n"):
+        with pytest.raises(ex.InputError, match=r"each name in (gene|column 1), so these are several arrays"):
+            ex.read_arrays(saved(header + "".join(rows)))
+    by_design = "".join(rows).replace("Fos", "HK").replace("Jun", "ME")
+    assert [array.name for array in ex.read_arrays(saved(by_design))] == ["Egr2_HK", "Egr2_ME"]
+
+
+def test_an_empty_column_of_medians_gives_way_to_the_means(saved):
+    table = FRAME.rename(columns={"signal": "Signal_Mean"}).assign(Signal_Median="NA")
+    assert ex.read_pbm(saved(table.to_csv(index=False))).intensities.tolist() == SIGNALS
+
+
 def test_the_geo_layout_loses_its_controls_and_keeps_its_linker(saved):
     header = "#id_spot row col control id_probe pbm_sequence linker_sequence mean_signal_intensity "
     lines = [header + "mean_background_intensity flag", "1 1 1 TRUE Corner DarkCorner #N/A 9 9 0"] + [
