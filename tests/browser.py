@@ -8,11 +8,13 @@ from contextlib import contextmanager
 from threading import Thread
 from urllib.parse import urlsplit
 
-PATIENCE_MS = 120_000
+import psutil
+
+PATIENCE_MS = 90_000
 _FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 _HELPERS = """
-window.figureNamed = (name) => [...(window.Bokeh?.documents[0]?.all_models ?? [])].find(
+window.figureNamed = (name) => (window.Bokeh?.documents ?? []).flatMap((each) => [...each.all_models]).find(
   (model) => model.type === "Figure" && model.name === name)
 window.layerOf = (figure, layer) => {
   const renderer = figureNamed(figure)?.renderers.find((each) => each.name === layer && each.visible)
@@ -56,7 +58,8 @@ def served(*arguments, command=None, env=None):
             Thread(target=lambda: sys.stderr.writelines(process.stdout), daemon=True).start()
             yield address[0]
         finally:
-            process.kill()
+            for started in [*psutil.Process(process.pid).children(recursive=True), process]:
+                started.kill()
             process.wait()
 
 
@@ -88,7 +91,7 @@ class App:
     def wait_for_layer(self, figure, layer, text, column="text"):
         """Wait until some entry of the layer's column holds the text."""
         self.page.wait_for_function(
-            "([figure, layer, column, text]) => layerOf(figure, layer)[column]?.some((e) => e.includes(text))",
+            "([f, layer, column, text]) => layerOf(f, layer)[column]?.some((entry) => entry.includes(text))",
             arg=[figure, layer, column, text],
         )
 
@@ -127,7 +130,11 @@ class App:
     def choose(self, menu, option):
         """Pick from a locator's drop-down menu."""
         menu.get_by_role("combobox").click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        self.pick(option)
+
+    def pick(self, option):
+        """Click an entry of the menu that is open."""
+        self.page.locator("li").get_by_text(option, exact=True).click()
 
     def open_page(self, title):
         self.page.get_by_role("tab", name=title, exact=True).click()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from types import CodeType, FunctionType
 from typing import Any, Literal
 
 import param
@@ -43,6 +44,26 @@ class About:
     version: int = 1
 
 
+def is_built_in(algorithm: type) -> bool:
+    return algorithm.__module__.startswith(f"{__package__}.")
+
+
+def _own_code(algorithm: type) -> list[Any]:
+    """What the methods that a user wrote do, wherever they are written."""
+
+    def describe(value: Any) -> Any:
+        if isinstance(value, CodeType):
+            return [value.co_code.hex(), value.co_names, [describe(constant) for constant in value.co_consts]]
+        return sorted(map(repr, value)) if isinstance(value, frozenset) else repr(value)
+
+    members = (member for base in algorithm.__mro__ if _is_users(base) for member in vars(base).values())
+    return [describe(member.__code__) for member in members if isinstance(member, FunctionType)]
+
+
+def _is_users(base: type) -> bool:
+    return issubclass(base, Algorithm) and not is_built_in(base)
+
+
 class Algorithm(param.Parameterized):
     """A way to train a model. An instance holds settings, as `param` options, and nothing learned."""
 
@@ -75,7 +96,9 @@ class Algorithm(param.Parameterized):
     @property
     def identity(self) -> tuple[Any, ...]:
         """All that a result depends on besides the data."""
-        return self.about.name, self.about.version, self.options
+        identity = self.about.name, self.about.version, self.options
+        # People edit their own algorithm in a notebook without raising its version.
+        return identity if is_built_in(type(self)) else (*identity, _own_code(type(self)))
 
     def with_options(self, **options: Any) -> "Algorithm":
         return type(self)(**self.options | options)

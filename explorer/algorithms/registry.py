@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from explorer.algorithms.base import Algorithm
+from explorer.algorithms.base import Algorithm, is_built_in
 from explorer.core.errors import InputError
 from explorer.models import Model
 
@@ -19,17 +19,13 @@ _BY_NAME: dict[str, type[Algorithm]] = {}
 def register(algorithm: Registered) -> Registered:
     """Class decorator that offers an algorithm everywhere. Registering your own again replaces it."""
     name = algorithm.about.name
-    if not _is_built_in(algorithm):
+    if not is_built_in(algorithm):
         _import_built_in()
     taken = _BY_NAME.get(name.casefold())
-    if taken and _is_built_in(taken):
+    if taken and is_built_in(taken):
         raise InputError(f"{name} is a built-in algorithm. Give yours another name.")
     _BY_NAME[name.casefold()] = algorithm
     return algorithm
-
-
-def _is_built_in(algorithm: type[Algorithm]) -> bool:
-    return algorithm.__module__.startswith(f"{__package__}.")
 
 
 @cache

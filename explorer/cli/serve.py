@@ -6,6 +6,8 @@ import typer
 
 from explorer.cli.common import WorkspaceOption, messages
 
+_CLASSROOM = "Every visitor is a guest: private uploads, capped work, and no paths on this machine."
+
 
 def serve(
     data: Annotated[list[str] | None, typer.Argument(help="Files, folders or a catalogue name.")] = None,
@@ -14,13 +16,18 @@ def serve(
         int | None, typer.Option(min=0, max=65535, help="By default 5006, or any free one.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
-    classroom: Annotated[bool, typer.Option("--classroom", help="Visitors cannot name paths.")] = False,
+    classroom: Annotated[bool, typer.Option("--classroom", help=_CLASSROOM)] = False,
+    address: Annotated[
+        str, typer.Option(help="0.0.0.0 lets other machines in, with a password.")
+    ] = "127.0.0.1",
+    password: Annotated[
+        str | None, typer.Option(envvar="TF_EXPLORER_PASSWORD", help="What visitors must type to enter.")
+    ] = None,
 ) -> None:
     """Open the app. With no data it shows the DREAM5 arrays if they are fetched, or else a simulated set."""
     from explorer.datasets.opening import open_dataset
     from explorer.ui import server
     from explorer.ui.app import shared_runner
 
-    server.serve(
-        open_dataset(data or None), shared_runner(workspace), port, browser, classroom, messages.print
-    )
+    dataset, runner = open_dataset(data or None), shared_runner(workspace)
+    server.serve(dataset, runner, port, browser, classroom, address, password, announce=messages.print)

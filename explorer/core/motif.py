@@ -1,6 +1,7 @@
 """A motif: the probability of each base at each position."""
 
 from dataclasses import dataclass, replace
+from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from explorer.core.archive import storable
 from explorer.core.errors import InputError
+from explorer.core.letter_shapes import logo_svg
 from explorer.core.sequences import BASES
 
 if TYPE_CHECKING:
@@ -64,6 +66,10 @@ class Motif:
 
     def __repr__(self) -> str:
         return f"<Motif {self.name}: {self.consensus}, {self.total_bits:.1f} bits>"
+
+    def _repr_html_(self) -> str:
+        logo = logo_svg(self.probabilities * self.bits[:, None])
+        return f"<div>{escape(self.name)}, {self.total_bits:.1f} bits<br>{logo}</div>"
 
     @property
     def consensus(self) -> str:

@@ -1,6 +1,7 @@
 """The criteria of Weirauch et al. 2013, for one model on one test array."""
 
 from dataclasses import asdict, dataclass
+from html import escape
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,10 @@ class Scores:
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame([self.to_dict()])
+
+    def _repr_html_(self) -> str:
+        table = self.to_frame().rename(columns=METRICS).to_html(index=False, float_format="{:.3f}".format)
+        return table + "".join(f"<div>{escape(note)}</div>" for note in self.notes)
 
 
 def bright_threshold(intensities: np.ndarray) -> float:

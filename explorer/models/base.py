@@ -2,7 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ import pandas as pd
 from explorer.core import archive
 from explorer.core.array import PBMArray
 from explorer.core.design import Design
-from explorer.core.errors import StorageError
+from explorer.core.errors import InputError, StorageError
 from explorer.core.kmers import EIGHT_MER
 from explorer.core.motif import Motif
 from explorer.core.sequences import equal_length_batches, first_sorting_strand
@@ -84,6 +86,24 @@ class Model(ABC):
         best = np.argsort(-scores, kind="stable")[:count]
         words = pd.Index(spell(distinct_words(EIGHT_MER)[best], EIGHT_MER), name="8-mer")
         return pd.Series(scores[best], words, name="score")
+
+    def to_frame(self) -> pd.DataFrame:
+        """The motifs' probabilities by motif and position or, with no motif, every 8-mer's score."""
+        if motifs := self.motifs:
+            return pd.concat(
+                [motif.to_frame() for motif in motifs], keys=[m.name for m in motifs], names=["motif"]
+            )
+        return self.top_words(len(distinct_words(EIGHT_MER))).to_frame()
+
+    def to_biopython(self) -> list[Any]:
+        return [motif.to_biopython() for motif in self.motifs]
+
+    def _repr_html_(self) -> str:
+        parts = [f"<b>{escape(repr(self)[1:-1])}</b>", *(motif._repr_html_() for motif in self.motifs)]
+        if not self.motifs:
+            with suppress(InputError):  # A list of predictions has no words either.
+                parts.append(f"Top words: <code>{' '.join(self.top_words(5).index)}</code>")
+        return "".join(f"<div>{part}</div>" for part in [*parts, *map(escape, self.provenance.notes)])
 
     def save(self, path: str | Path) -> None:
         archive.save(self, path)

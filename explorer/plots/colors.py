@@ -7,6 +7,7 @@ import numpy as np
 from bokeh.palettes import Cividis256, PuOr11, Viridis256, interp_palette
 
 from explorer.algorithms.registry import registered
+from explorer.core import letter_shapes
 from explorer.plots.chart import FAINT, INK, MUTED, PAPER
 
 SCORES = Viridis256
@@ -17,7 +18,7 @@ CATEGORIES = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
     *("#aa4499", "#999933", "#44aa99", "#cc6677", "#7766cc"),
 )
-BASE_COLORS = {"A": "#009e73", "C": "#0072b2", "G": "#e69f00", "T": "#d55e00"}
+BASE_COLORS = letter_shapes.BASE_COLORS
 BRIGHT, FAILED = "#d55e00", "#cc6677"
 
 THEMES = {

@@ -208,7 +208,7 @@ def _strips(strips: Sequence[Strip], columns: list[str], xs: np.ndarray, top: fl
         fills += colors.shades(values, *ends).tolist()
         scales.append(f"{'±' if strip.signed else '≤'}{reach:{strip.number_format}}" * bool(len(known)))
         tips += [
-            f"{column}: {'not known yet' if np.isnan(value) else format(value, strip.number_format)}\n{strip.help}"
+            f"{column}: {'–' if np.isnan(value) else format(value, strip.number_format)}\n{strip.help}"
             for column, value in zip(columns, values, strict=True)
         ]
     tops = top + _STRIP_HEIGHT * np.arange(len(strips))

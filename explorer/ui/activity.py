@@ -13,6 +13,10 @@ from explorer.workspace.runner import Batch, Job, Runner
 
 log = logging.getLogger(__name__)
 
+MAX_GUEST_JOBS, MAX_GUEST_CHORES = 200, 8
+#: A guest whose queue is full can still have this many clicked cells' runs waiting.
+MIN_GUEST_ROOM = 8
+
 #: Slow work calls this with how much is done, and of how much.
 Report = Callable[[float, float], None]
 
@@ -40,12 +44,23 @@ class _Chore:
 class Activity:
     """Threads only compute. Whatever touches the page happens in `collect`, on the page's own thread."""
 
-    def __init__(self, runner: Runner) -> None:
-        self.runner = runner
+    def __init__(self, runner: Runner, capped: bool = False) -> None:
+        """A `capped` visitor shares the machine, and may have only so much waiting."""
+        self.runner, self._capped = runner, capped
+        self._refusals: list[str] = []
         self._batches: list[Batch] = []
         self._chores: list[_Chore] = []
 
     def submit(self, jobs: Iterable[Job], urgent: bool = False) -> Batch:
+        if self._capped:
+            jobs = [job for job in jobs if not self.runner.is_settled(job.key)]
+            room = max(MAX_GUEST_JOBS - len(self.pending), MIN_GUEST_ROOM * urgent - self._urgent_jobs, 0)
+            if len(jobs) > room:
+                self._refusals.append(
+                    f"A visitor may have {MAX_GUEST_JOBS} runs waiting, so {len(jobs) - room} were left out. "
+                    "Ask again when these have finished."
+                )
+            jobs = jobs[:room]
         batch = self.runner.submit(jobs, urgent)
         if batch.total:
             self._batches.append(batch)
@@ -53,6 +68,9 @@ class Activity:
 
     def start(self, label: str, work: Callable[[Report], Any], then: Callable[[Any], None]) -> None:
         """Run `work` on a thread, where `checkpoint` hears Cancel, and later hand its value to `then`."""
+        if self._capped and len(self._chores) >= MAX_GUEST_CHORES:
+            self._refusals.append(f"{label} was not started: too much is running. Wait, or press Cancel.")
+            return
         chore = _Chore(label, then)
 
         def run() -> None:
@@ -75,7 +93,7 @@ class Activity:
         """Deliver finished work. Returns the messages of what failed."""
         if not any(batch.remaining for batch in self._batches):
             self._batches.clear()
-        errors = []
+        errors, self._refusals = self._refusals, []
         for chore in [chore for chore in self._chores if chore.outcome.done()]:
             self._chores.remove(chore)
             try:
@@ -89,6 +107,10 @@ class Activity:
                 log.exception("%s failed", chore.label)
                 errors.append(f"{chore.label} failed: {type(error).__name__}: {error}")
         return errors
+
+    @property
+    def _urgent_jobs(self) -> int:
+        return sum(batch.remaining for batch in self._batches if batch.urgent)
 
     @property
     def pending(self) -> frozenset[str]:

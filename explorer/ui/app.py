@@ -1,18 +1,26 @@
 """The app as one object, for notebooks and scripts."""
 
+import pkgutil
+import re
+import sys
+from collections.abc import Iterator
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import panel as pn
 
+from explorer.core.errors import InputError
 from explorer.datasets.opening import open_dataset
+from explorer.ui import views
 from explorer.ui.shell import Shell
 from explorer.ui.state import State
+from explorer.ui.view import View
 from explorer.workspace.runner import Runner
 from explorer.workspace.store import Workspace, default_folder
 
-NOTEBOOK_HEIGHT = 860
+NOTEBOOK_HEIGHT, VIEW_HEIGHT = 900, 400
 
 
 @cache
@@ -23,6 +31,23 @@ def _runner(folder: Path) -> Runner:
 def shared_runner(workspace: str | Path | None) -> Runner:
     """One runner for each workspace, so that its visitors share threads and see one another's results."""
     return _runner(Path(workspace or default_folder()).expanduser().resolve())
+
+
+def _descendants(kind: type[View]) -> Iterator[type[View]]:
+    for child in kind.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+def view_classes() -> dict[str, type[View]]:
+    """Every view by name: `ScoresView` is "scores"."""
+    for module in pkgutil.walk_packages(views.__path__, f"{views.__name__}."):
+        import_module(module.name)
+    found = (kind for kind in _descendants(View) if hasattr(kind, "title"))
+    return {
+        re.sub("(?<=[a-z])([A-Z])", r"_\1", kind.__name__.removesuffix("View")).lower(): kind
+        for kind in found
+    }
 
 
 class Explorer(pn.viewable.Viewer):
@@ -36,18 +61,35 @@ class Explorer(pn.viewable.Viewer):
 
     Attributes
     ----------
-    state : the data, the selection and the results. Set `state.tf` or `state.algorithm`, and all views follow.
+    state : the data, selection and results. Set `state.tf` or `state.algorithm`, and all views follow.
     """
 
     def __init__(self, *data: Any, workspace: str | Path | None = None) -> None:
         super().__init__()
-        self.state = State(open_dataset(list(data) or None), shared_runner(workspace))
+        sources = [
+            source for given in data for source in (given if isinstance(given, list | tuple) else [given])
+        ]
+        self.state = State(open_dataset(sources), shared_runner(workspace))
+        if "ipykernel" in sys.modules and not pn.extension._loaded:
+            pn.extension(inline=True)  # Otherwise the notebook asks a CDN for the scripts.
 
     def __panel__(self) -> pn.viewable.Viewable:
         layout = {} if pn.state.curdoc else {"height": NOTEBOOK_HEIGHT}
         return Shell(self.state, **layout).page
 
-    def serve(self, port: int = 0, browser: bool = True) -> None:
+    def view(self, name: str, height: int = VIEW_HEIGHT) -> View:
+        """One view, such as "scores" or "logos", for a cell of its own. All of an explorer's are linked."""
+        known = view_classes()
+        if name not in known:
+            raise InputError(f"No view is called {name!r}. Choose from: {', '.join(sorted(known))}.")
+        view = known[name](self.state)
+        view.card.param.update(
+            sizing_mode="stretch_width", styles=view.card.styles | {"min-height": f"{height}px"}
+        )
+        view.render()
+        return view
+
+    def serve(self, port: int | None = None, browser: bool = True) -> None:
         """Serve on this machine until interrupted. Each visitor gets a selection of their own."""
         from explorer.ui.server import serve
 

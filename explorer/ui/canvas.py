@@ -90,7 +90,7 @@ class Canvas(pn.viewable.Viewer):
             tools=[self._hover],
             toolbar_location=None,
             sizing_mode="stretch_both",
-            min_border=0,
+            min_border=1,
             outline_line_color=None,
             lod_threshold=None,
             styles={"font-size": "11px"},
@@ -143,7 +143,7 @@ class Canvas(pn.viewable.Viewer):
             return
         self._axes[number] = axis
         limits.update(start=axis.start, end=axis.end)
-        self.figure.min_border = 7 if axis.label else 0  # Room for the last tick's label.
+        self.figure.min_border = 7 if axis.label else 1  # Bokeh never clears its outermost pixel.
         drawn.update(
             visible=bool(axis.label), axis_label=axis.label, major_label_overrides=dict(axis.ticks or {})
         )
@@ -217,10 +217,8 @@ def _glyphs(name: str, layer: Layer, chart: Chart) -> Iterator[_Glyph]:
         fill = {"fill_color": layer.color, "fill_alpha": layer.alpha, "line_color": None}
         yield name, models.Scatter, dict(fill, x=layer.x, y=layer.y, size=layer.size)
     else:
-        font = {
-            "text_font_size": f"{layer.size}px",
-            "text_font_style": np.where(layer.bold, "bold", "normal").tolist(),
-        }
+        weights = np.where(layer.bold, "bold", "normal").tolist() or "normal"  # Even with no text.
+        font = {"text_font_size": f"{layer.size}px", "text_font_style": weights}
         place = {"x": layer.x, "y": layer.y, "angle": np.radians(layer.angle), "text_align": layer.align}
         style = {"text_color": layer.color, "text_font": value(_FONT), "text_baseline": "middle"}
         yield name, models.Text, {"text": layer.text, **place, **font, **style}

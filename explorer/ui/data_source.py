@@ -8,10 +8,12 @@ import panel as pn
 import panel_material_ui as pmui
 
 from explorer.algorithms.supplied import Supplied
+from explorer.core.archive import replacing
 from explorer.datasets.catalogue import CATALOGUE, PublicSet, cached_folder, fetch
 from explorer.datasets.dataset import Dataset
-from explorer.datasets.importing import identify, read_supplied
+from explorer.datasets.importing import read_supplied
 from explorer.datasets.opening import add_arrays, open_dataset
+from explorer.io import identify
 from explorer.ui.controls import FIELD, heading
 from explorer.ui.state import Notice, State
 from explorer.ui.text import Text
@@ -28,6 +30,7 @@ class DataSource(pn.viewable.Viewer):
         super().__init__()
         self.state = state
         self._opened: dict[str, Dataset] = {}
+        self._kept = state.runner.workspace.folder / "uploads"
         self._menu = pmui.Select(label="Data set", css_classes=["dataset"], **FIELD)
         self._menu.param.watch(self._choose, "value")
         self._credit = Text(size=11, muted=True, lines=3, margin=(0, 0, 4, 0), sizing_mode="stretch_width")
@@ -48,7 +51,8 @@ class DataSource(pn.viewable.Viewer):
     def _describe(self, *_: Any) -> None:
         dataset = self.state.dataset
         self._opened[dataset.name] = dataset
-        self._menu.param.update(options=list(self._opened), value=dataset.name)
+        earlier = [self._kept.name] if self.state.trusted and self._kept.is_dir() else []
+        self._menu.param.update(options=list(dict.fromkeys([*self._opened, *earlier])), value=dataset.name)
         size = f"{len(dataset.arrays)} {'simulated ' * dataset.simulated}arrays."
         self._credit.text = f"{size} {dataset.credit}"
         self._download.visible = dataset.simulated
@@ -56,7 +60,9 @@ class DataSource(pn.viewable.Viewer):
             self._download.label = _action(CATALOGUE["dream5"])
 
     def _choose(self, event: Any) -> None:
-        if self._opened[event.new] is not self.state.dataset:
+        if event.new not in self._opened:
+            self._start("Reading the uploads", lambda _: (open_dataset(self._kept), []))
+        elif self._opened[event.new] is not self.state.dataset:
             self.state.dataset = self._opened[event.new]
 
     def _open_dialog(self, _: Any) -> None:
@@ -68,7 +74,11 @@ class DataSource(pn.viewable.Viewer):
         predictions = pmui.Checkbox(
             label="The values are a model's predictions, not measurements", size="small"
         )
-        upload = Upload(self.state, "Upload files", lambda paths: self._add(paths, predictions.value))
+        upload = Upload(
+            self.state,
+            "Upload files",
+            lambda paths: self._add(paths, predictions.value, keep=self.state.trusted),
+        )
         own = [upload]
         if self.state.trusted:
             path = pmui.TextInput(label="File or folder on this computer", size="small", width=380, margin=0)
@@ -109,7 +119,7 @@ class DataSource(pn.viewable.Viewer):
 
         self._start(f"Fetching {public.name}", download)
 
-    def _add(self, paths: Sequence[Path], are_predictions: bool) -> None:
+    def _add(self, paths: Sequence[Path], are_predictions: bool, keep: bool = False) -> None:
         current, tf = self.state.dataset, self.state.run.tf
         # Own arrays join own arrays; they never mix with a public or a simulated set.
         own = [dataset for dataset in self._opened.values() if not (dataset.simulated or dataset.credit)]
@@ -120,7 +130,13 @@ class DataSource(pn.viewable.Viewer):
             dataset = current
             if arrays := [path for path in paths if path not in models]:
                 dataset = add_arrays(base, arrays) if base else open_dataset(arrays)
-            return dataset, [row for path in models for row in read_supplied(path, dataset, tf)]
+                for path in arrays if keep else ():
+                    self._kept.mkdir(exist_ok=True)
+                    with replacing(self._kept / path.name) as copy:
+                        copy.write(path.read_bytes())
+            return dataset, [
+                row for path in models for row in read_supplied(path, dataset, _fallback_tf(path, tf))
+            ]
 
         self._start("Reading the files", read)
 
@@ -147,6 +163,11 @@ def _action(public: PublicSet) -> str:
         if cached_folder(public.name)
         else f"Download {public.name} ({public.bytes / 1e6:.0f} MB)"
     )
+
+
+def _fallback_tf(path: Path, selected: str) -> str | None:
+    """Unnamed predictions are for the selected TF. An unnamed motif is tried on every TF."""
+    return None if identify(path) in ("motifs", "model") else selected
 
 
 def _holds_models(path: Path) -> bool:

@@ -83,7 +83,10 @@ class Shell(pn.viewable.Viewer):
         return self.page
 
     def _show_page(self, *_: Any) -> None:
-        title = self.state.page if self.state.page in PAGES else PAGES[0]
+        title = self.state.page
+        if title not in PAGES:
+            self.state.page = PAGES[0]
+            return
         with pn.io.hold():
             for other, page in self._pages.items():
                 page.visible = other == title

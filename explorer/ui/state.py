@@ -1,10 +1,14 @@
 """One visitor's data, selection and running work. Every view reads this, and nothing else links them."""
 
 import asyncio
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import gettempdir
 from time import perf_counter, sleep
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -16,11 +20,13 @@ from explorer.algorithms.registry import make_algorithm, registered
 from explorer.algorithms.supplied import Supplied
 from explorer.core.array import PBMArray
 from explorer.core.errors import InputError
-from explorer.datasets.dataset import Dataset, Run
+from explorer.datasets.dataset import Dataset, Run, forget_loaded_arrays
 from explorer.evaluation.summary import CELL_METRICS
 from explorer.ui.activity import Activity, Progress
 from explorer.workspace.array_jobs import Method
+from explorer.workspace.rows import delete_row, load_rows, save_row
 from explorer.workspace.runner import Batch, Runner
+from explorer.workspace.store import PRIVATE
 from explorer.workspace.study import Study
 
 Part = TypeVar("Part")
@@ -30,6 +36,7 @@ BOTH = "both directions"
 STARTERS = ("8mer_sum", "BEEML-PBM", "BEEML-PBM_sec")
 SCOPES = ("cell", "row", "column", "all")
 POLL_MILLISECONDS = 100
+UPLOAD_PREFIX = "tf-explorer-upload-"
 #: Redrawing for new results takes at most this share of the time, so that clicks get the rest.
 _REDRAW_SHARE = 0.15
 
@@ -48,6 +55,11 @@ class Notice:
 
     text: str
     level: str = "info"
+
+    def __post_init__(self) -> None:
+        # An uploaded file goes by its own name, not by where the server keeps it.
+        folder = re.escape(str(Path(gettempdir()) / UPLOAD_PREFIX))
+        object.__setattr__(self, "text", re.sub(rf"{folder}\w+[/\\]\w+[/\\]", "", self.text))
 
 
 class State(param.Parameterized):
@@ -78,9 +90,17 @@ class State(param.Parameterized):
     notice = param.ClassSelector(class_=Notice, doc="The message at the top of the page, or None.")
 
     def __init__(self, dataset: Dataset, runner: Runner, trusted: bool = True) -> None:
-        """Only a `trusted` visitor, who sits at this machine, may name paths on it."""
+        """A `trusted` visitor sits at this machine: they may name paths, and what they add is kept.
+
+        Any other is a guest, who shares `dataset` and its results, and leaves nothing of their own behind.
+        """
         super().__init__()
-        self.runner, self.trusted, self.activity = runner, trusted, Activity(runner)
+        self.runner, self.trusted, self.activity = runner, trusted, Activity(runner, capped=not trusted)
+        #: Starts the keys of results that only this visitor may have; empty if the visitor is trusted.
+        self.owner = "" if trusted else f"{PRIVATE}{uuid4().hex}-"
+        self.uploaded_bytes = 0
+        self._shared_arrays = {ref.digest for ref in dataset.arrays}
+        self._has_private_arrays = False
         self.study = Study(dataset, runner)
         #: The keys of this visitor's jobs that wait or run.
         self.pending: frozenset[str] = frozenset()
@@ -93,7 +113,7 @@ class State(param.Parameterized):
         self.param.watch(self._list_algorithms, "methods", precedence=0)
         self.param.watch(self._list_tfs, "dataset", precedence=0)
         self.param.watch(self._fill_selection, ["tf", "algorithm", "direction"], precedence=1)
-        self.methods = self._with_registered({})
+        self.methods = self._with_registered({}) | load_rows(runner.workspace)
         self.dataset = dataset
 
     # What is selected
@@ -173,6 +193,8 @@ class State(param.Parameterized):
         added = {row.about.name: row for row in rows}
         if taken := [name for name in added if not isinstance(self.methods.get(name, added[name]), Supplied)]:
             raise InputError(f"{taken[0]} is the name of an algorithm. Rename the file, or its column.")
+        for row in added.values() if self.trusted else ():
+            save_row(self.runner.workspace, row)
         self.methods = self.methods | added
         if self.shown_algorithms:
             self.shown_algorithms = list(dict.fromkeys([*self.shown_algorithms, *added]))
@@ -182,6 +204,8 @@ class State(param.Parameterized):
     def remove_row(self, name: str) -> None:
         if not isinstance(self.methods.get(name), Supplied):
             raise InputError(f"{name} is not an imported or edited row, so it cannot be removed.")
+        if self.trusted:
+            delete_row(self.runner.workspace, name)
         self.methods = {other: method for other, method in self.methods.items() if other != name}
 
     # Training
@@ -217,15 +241,20 @@ class State(param.Parameterized):
             pn.state.onload(self._poller.start)  # A change made while the page still loads can be lost.
 
     def close(self) -> None:
+        """The visitor has left: stop their work, and free what was theirs alone."""
         self.activity.cancel()
         if self._poller is not None:
             self._poller.stop()
+        if self.owner:
+            self.runner.workspace.forget_private(self.owner)
+        if self._has_private_arrays:
+            forget_loaded_arrays()
 
     def refresh(self) -> None:
         """Take in whatever has finished, and any algorithm that was registered since."""
         if errors := self.activity.collect():
             self.notice = Notice("\n".join(errors), "error")
-        if len(methods := self._with_registered(self.methods)) > len(self.methods):
+        if (methods := self._with_registered(self.methods)) != self.methods:
             self.methods = methods
         self.progress, pending = self.activity.progress, self.activity.pending
         if (self.study.workspace.revision, pending) != (self._seen, self.pending):
@@ -270,8 +299,8 @@ class State(param.Parameterized):
 
     @staticmethod
     def _with_registered(methods: dict[str, Method]) -> dict[str, Method]:
-        new = [known.about.name for known in registered("array") if known.about.name not in methods]
-        return methods | {name: make_algorithm(name) for name in new}
+        new = [known for known in registered("array") if type(methods.get(known.about.name)) is not known]
+        return methods | {known.about.name: make_algorithm(known.about.name) for known in new}
 
     def _list_algorithms(self, *_: Any) -> None:
         names = list(self.methods)
@@ -283,7 +312,9 @@ class State(param.Parameterized):
             )
 
     def _list_tfs(self, *_: Any) -> None:
-        self.study, columns = Study(self.dataset, self.runner), self.dataset.columns
+        shared = all(ref.digest in self._shared_arrays for ref in self.dataset.arrays)
+        self._has_private_arrays |= not shared
+        self.study, columns = Study(self.dataset, self.runner, self.owner, shared), self.dataset.columns
         directions = sorted({run.direction for runs in self.dataset.runs.values() for run in runs})
         with param.parameterized.batch_call_watchers(self):
             tf = self.tf if self.tf in columns else columns[0]

@@ -9,10 +9,12 @@ import panel as pn
 import panel_material_ui as pmui
 
 from explorer.io.names import safe_file_name
-from explorer.ui.state import Notice, State
+from explorer.ui.state import UPLOAD_PREFIX, Notice, State
 
 #: An upload is held in memory on its way, so larger files are opened by path.
 MAX_UPLOAD_BYTES = 1000 * 10**6
+#: All of one guest's uploads together.
+MAX_GUEST_BYTES = 100 * 10**6
 
 
 class Upload(pn.viewable.Viewer):
@@ -23,9 +25,10 @@ class Upload(pn.viewable.Viewer):
     ) -> None:
         super().__init__()
         self.state, self._on_files = state, on_files
-        self._folder = TemporaryDirectory(prefix="tf-explorer-")
+        self._folder = TemporaryDirectory(prefix=UPLOAD_PREFIX)
         settings = {"multiple": True, "variant": "outlined", "size": "small", "margin": 0} | options
-        self._input = pmui.FileInput(label=label, max_total_file_size=MAX_UPLOAD_BYTES, **settings)
+        self._limit = MAX_UPLOAD_BYTES if state.trusted else MAX_GUEST_BYTES
+        self._input = pmui.FileInput(label=label, max_total_file_size=self._limit, **settings)
         self._input.param.watch(self._receive, "value")
 
     def __panel__(self) -> pmui.FileInput:
@@ -38,9 +41,14 @@ class Upload(pn.viewable.Viewer):
         if isinstance(contents, bytes):
             names, contents = [names], [contents]
         self._input.clear()
-        if sum(map(len, contents)) > MAX_UPLOAD_BYTES:
-            self.state.notice = Notice(f"An upload may be {MAX_UPLOAD_BYTES // 10**6} MB at most.", "error")
+        size = sum(map(len, contents)) + (0 if self.state.trusted else self.state.uploaded_bytes)
+        if size > self._limit:
+            remedy = (
+                "Open larger files by path." if self.state.trusted else "Reload the page to start afresh."
+            )
+            self.state.notice = Notice(f"Uploads are limited to {self._limit // 10**6} MB. {remedy}", "error")
             return
+        self.state.uploaded_bytes = size
         folder = Path(mkdtemp(dir=self._folder.name))
         paths = [folder / safe_file_name(name) for name in names]
         for path, content in zip(paths, contents, strict=True):

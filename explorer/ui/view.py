@@ -1,12 +1,15 @@
 """What every view shares: a card with a title and a caption, which redraws when the state changes."""
 
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import IO, Any, ClassVar
 
 import pandas as pd
 import panel as pn
+import panel_material_ui as pmui
 import param
 
 from explorer.core.errors import ExplorerError
+from explorer.core.motif import Motif
 from explorer.ui.canvas import Canvas
 from explorer.ui.holo import HoloPlot
 from explorer.ui.state import State
@@ -44,6 +47,7 @@ class View(pn.viewable.Viewer):
         """A view that belongs to a `page` rests while another page is in view."""
         super().__init__()
         self.state, self._page = state, page
+        self._dialog: Any = None
         self.canvases: list[Canvas] = []
         self.plots: list[HoloPlot] = []
         self.tables: list[Table] = []
@@ -61,7 +65,10 @@ class View(pn.viewable.Viewer):
         self.controls = pn.Row(margin=0, styles={"gap": "6px", "align-items": "center"})
 
     def arrange(self, *body: Any, controls: tuple[Any, ...] = (), min_height: int = 260) -> None:
-        self.controls.extend(controls)
+        export = pmui.IconButton(
+            icon="download", description="Export", size="small", margin=0, on_click=self._export
+        )
+        self.controls.extend([*controls, export])
         title = Text(self.title, size=14, bold=True, tip=self.help, lines=1, styles={"flex": "1 1 auto"})
         header = pn.Row(title, self.controls, height=30, sizing_mode="stretch_width", margin=0)
         header.styles = {"align-items": "center"}
@@ -116,6 +123,36 @@ class View(pn.viewable.Viewer):
         """Python that gives the same numbers, given `ex` (the package) and `dataset`."""
         raise NotImplementedError
 
+    def save(self, path: str | Path) -> None:
+        """Write the figure as .svg, .pdf or .png, or the table as .tsv."""
+        from explorer.io import write_table
+
+        self.render()
+        if self.is_empty:
+            raise NothingToShowError(self.message.text)
+        if str(path).lower().endswith(".tsv"):
+            write_table(self.table(), path)
+        else:
+            self.write_figure(path)
+
+    def write_figure(self, destination: str | Path | IO[bytes], format: str | None = None) -> None:
+        from explorer.plots.printing import save_figure
+
+        footnote = "Simulated data" if "simulated" in self.caption.text.lower() else ""
+        save_figure(self.figures(), destination, format, footnote)
+
+    def motifs(self) -> list[Motif]:
+        """The motifs that are drawn, for export."""
+        return []
+
+    def _export(self, _: Any) -> None:
+        from explorer.ui.export import ExportDialog
+
+        if self._dialog is None:
+            self._dialog = ExportDialog(self)
+            self.card.append(self._dialog)
+        self._dialog.open()
+
     def __panel__(self) -> pn.Column:
         self._is_shown = True
         self.state.go_live()
@@ -131,14 +168,18 @@ class View(pn.viewable.Viewer):
         if not (self._is_stale and self._is_shown and self._page in (None, self.state.page)):
             return
         self._is_stale = False
-        with pn.io.hold():
-            try:
-                self.update()
-                self.is_empty, self.message.text = False, ""
-            except ExplorerError as error:
-                self.is_empty, self.message.text = True, str(error)
-                for place in (*self.plots, *self.tables):
-                    place.show(None)
-            for canvas in self.canvases:
-                canvas.dark = self.state.dark
-                canvas.repaint()
+        self.render()
+
+    @pn.io.hold()
+    def render(self) -> None:
+        """Update and draw now, shown or not."""
+        try:
+            self.update()
+            self.is_empty, self.message.text = False, ""
+        except ExplorerError as error:
+            self.is_empty, self.message.text = True, str(error)
+            for place in (*self.plots, *self.tables):
+                place.show(None)
+        for canvas in self.canvases:
+            canvas.dark = self.state.dark
+            canvas.repaint()

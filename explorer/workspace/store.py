@@ -8,8 +8,9 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from platformdirs import user_data_path
@@ -19,6 +20,8 @@ from explorer.core.errors import StorageError
 
 WORKSPACE_FORMAT = 1
 PARTS_IN_MEMORY = 200
+#: A key that starts so is a visitor's own. Its result stays out of the folder, and lasts only for the visit.
+PRIVATE = "private"
 
 Summary = Mapping[str, Any]
 
@@ -66,6 +69,22 @@ class Workspace:
         if not marker.exists():
             _write_json({"format": WORKSPACE_FORMAT}, marker)
 
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory:
+        return TemporaryDirectory(prefix="tf-explorer-")
+
+    def _path(self, key: str, suffix: str) -> Path:
+        return (Path(self._scratch.name) if key.startswith(PRIVATE) else self._results) / f"{key}.{suffix}"
+
+    def forget_private(self, owner: str) -> None:
+        """Delete the private results whose keys start with `owner`, and free their memory."""
+        if keys := [key for key in self._summaries.copy() if key.startswith(owner)]:
+            for key in keys:
+                del self._summaries[key]
+            for path in Path(self._scratch.name).glob(f"{owner}*"):
+                path.unlink()
+            self._load.cache_clear()
+
     def rescan(self) -> None:
         """Take notice of results that another process has stored."""
         found = {path.stem for path in self._results.glob("*.json")}
@@ -77,7 +96,7 @@ class Workspace:
         """None if there is no such result. A failed job's summary has an `error`."""
         if key not in self._summaries and (look_on_disk or key in self._stored):
             try:
-                self._summaries[key] = dict(json.loads((self._results / f"{key}.json").read_bytes()))
+                self._summaries[key] = dict(json.loads(self._path(key, "json").read_bytes()))
             except FileNotFoundError:
                 return None
             except (OSError, ValueError, TypeError):
@@ -87,15 +106,15 @@ class Workspace:
 
     def part(self, key: str, name: str) -> Any:
         try:
-            return self._load(self._results / f"{key}.{name}.npz")
+            return self._load(self._path(key, f"{name}.npz"))
         except StorageError as error:
             self.mark_failed(key, f"{error} Train it again.")
             raise
 
     def put(self, key: str, result: Result) -> None:
         for name, part in result.parts.items():
-            archive.save(part, self._results / f"{key}.{name}.npz")
-        _write_json(result.summary, self._results / f"{key}.json")
+            archive.save(part, self._path(key, f"{name}.npz"))
+        _write_json(result.summary, self._path(key, "json"))
         self._summaries[key] = result.summary
         self.revision += 1
 

@@ -23,9 +23,14 @@ _ABOUT_COLUMNS = ["model_type", "fidelity", "uses_other_arrays", "edited"]
 
 
 class Study:
-    """Finds and makes the results of one data set in one workspace."""
+    """Finds and makes the results of one data set in one workspace.
 
-    def __init__(self, dataset: Dataset, runner: Runner) -> None:
+    A guest's results for supplied models, and for data that are not `shared`, have keys that start with
+    `owner`, so that they stay private.
+    """
+
+    def __init__(self, dataset: Dataset, runner: Runner, owner: str = "", shared: bool = True) -> None:
+        self._owner, self._shared = owner, shared
         self.dataset, self.runner, self.workspace = dataset, runner, runner.workspace
         self._run_keys: dict[tuple[str, str, bool], str] = {}
 
@@ -34,22 +39,27 @@ class Study:
         if name not in self._run_keys:
             others = sorted(ref.digest for ref in self.dataset.others(run.column)) if with_others else []
             content = SCORING_VERSION, run.tf.casefold(), run.train.digest, run.test.digest, others
-            self._run_keys[name] = digest(content)
+            self._run_keys[name] = self._owner * (not self._shared) + digest(content)
         return self._run_keys[name]
 
     def key(self, run: Run, method: Method) -> str:
         """Stands for the data's content, the options and the algorithm's version."""
-        return f"{self._run_key(run, method.uses_other_arrays)}-{digest(method.identity)}"
+        return self._keys(method, [run])[0]
+
+    def _keys(self, method: Method, runs: list[Run]) -> list[str]:
+        prefix = self._owner if self._shared and isinstance(method, Supplied) else ""
+        method_key, with_others = digest(method.identity), method.uses_other_arrays
+        return [f"{prefix}{self._run_key(run, with_others)}-{method_key}" for run in runs]
 
     def keys(self, method: Method, columns: Iterable[str] | None = None) -> list[tuple[Run, str]]:
         """The method's runs in those columns, each with its key."""
-        method_key, with_others = digest(method.identity), method.uses_other_arrays
-        return [
-            (run, f"{self._run_key(run, with_others)}-{method_key}")
+        runs = [
+            run
             for column in (self.dataset.columns if columns is None else columns)
             for run in self.dataset.runs[column]
             if not isinstance(method, Supplied) or method.covers(run.tf)
         ]
+        return list(zip(runs, self._keys(method, runs), strict=True))
 
     def jobs(self, methods: Iterable[Method], columns: Sequence[str] | None = None) -> list[FitJob]:
         """Every run of those methods in those columns, in the order in which to run them."""

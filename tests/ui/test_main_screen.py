@@ -77,7 +77,7 @@ def test_the_first_screen_fills_unasked_and_one_click_moves_all_views(visit, add
         "scores", "cells", f"Beta\nPearson {(expected.pearson + reverse.pearson) / 2:.3f}", "tip"
     )
     app.page.get_by_text("both directions").click()
-    app.page.get_by_role("option", name="ME → HK").click()
+    app.pick("ME → HK")
     app.wait_for_text(f"Pearson {reverse.pearson:.3f}. Trained on Beta_ME", "ScatterView")
 
     app.click_cell("8mer_max", "Flat")

@@ -17,7 +17,7 @@ def build(state: State) -> pn.Column:
     return grid(
         ["scores scores logos", "curves scatter residuals"],
         columns="minmax(0, 29fr) minmax(0, 29fr) minmax(0, 42fr)",
-        rows="minmax(min-content, 62fr) minmax(260px, 38fr)",
+        rows="minmax(min-content, 64fr) minmax(260px, 36fr)",
         scores=ScoresView(state, PAGE),
         logos=LogosView(state, PAGE),
         curves=CurvesView(state, PAGE),

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from explorer.core.motif import Motif
 from explorer.evaluation.ranking import final_scores
 from explorer.evaluation.summary import CELL_METRICS
 from explorer.plots.chart import Chart, Size
@@ -37,6 +38,11 @@ class LogosView(View):
     def table(self) -> pd.DataFrame:
         frames = {row.name: row.motif.to_frame() for row in self._rows if row.motif}
         return pd.concat(frames, names=["algorithm"]).reset_index() if frames else pd.DataFrame()
+
+    def motifs(self) -> list[Motif]:
+        state = self.state
+        sketches = (state.study.sketch(state.run, state.methods[row.name]) for row in self._rows)
+        return [motif for sketch in sketches for motif in sketch.motifs]
 
     def code(self) -> str:
         return f"{training_code(self.state, self.state.method)}\nprint(model.motifs or model.top_words())"

@@ -3,6 +3,7 @@
 import pandas as pd
 import panel as pn
 
+from explorer.core.motif import Motif
 from explorer.plots.chart import Chart, Size
 from explorer.plots.logos import logo_stack
 from explorer.plots.scatter import residual_chart
@@ -16,8 +17,9 @@ from explorer.ui.views.scatter import brushed
 class ResidualsView(View):
     title = "Residuals and secondary motif"
     help = (
-        "A residual is a training probe's intensity minus the primary motif's prediction. The same algorithm, run "
-        "on the residuals, gives the secondary motif. Where the selection has no single matrix, BEEML-PBM is shown."
+        "A residual is a training probe's intensity minus the primary motif's prediction. The same "
+        "algorithm, run on the residuals, gives the secondary motif. Where the selection has no single "
+        "matrix, BEEML-PBM is shown."
     )
 
     def __init__(self, state: State, page: str | None = None) -> None:
@@ -52,6 +54,9 @@ class ResidualsView(View):
         train, report = self._train, self._report
         columns = {"primary": report.primary, "residual": train.intensities - report.primary}
         return pd.DataFrame({"sequence": train.sequences, **columns, "secondary": report.secondary})
+
+    def motifs(self) -> list[Motif]:
+        return [motif for _, motif in self._motifs]
 
     def code(self) -> str:
         training = training_code(self.state, self.state.residual_method)

@@ -21,7 +21,7 @@ def brushed(array: PBMArray, x: np.ndarray, y: np.ndarray, region: Region) -> Br
 
 class ScatterView(View):
     title = "Predicted against measured"
-    help = "A point per probe of the test array, in the scanner's units. Drag over probes to see their sequences."
+    help = "A point per test probe, in the scanner's units. Drag over probes to see their sequences."
 
     def __init__(self, state: State, page: str | None = None) -> None:
         super().__init__(state, page)
@@ -35,7 +35,8 @@ class ScatterView(View):
             state.run.test.load(),
             state.study.result(state.run, state.method).predictions,
         )
-        score = f"{state.algorithm}: Pearson {summary['pearson']:.3f}{', not held out' * (not summary['held_out'])}."
+        warning = "" if summary["held_out"] else ", not held out"
+        score = f"{state.algorithm}: Pearson {summary['pearson']:.3f}{warning}."
         self.caption.text = " ".join([score, f"{where}.", *summary["notes"]])
 
     def table(self) -> pd.DataFrame:

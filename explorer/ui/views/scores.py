@@ -15,12 +15,15 @@ from explorer.ui.text import MARKS, row_label
 from explorer.ui.view import View
 from explorer.ui.views.lookup import benchmark_code
 
+CLICK_HINT = " Click one to select it; an empty one trains."
+
 
 class ScoresView(View):
     title = "Scores"
     help = (
         "Each model is trained on one array and scored on another. Pearson compares intensities; AUROC and "
-        "AUPRC ask whether the bright probes rank first; the final score joins Pearson and AUROC, with 1 for the best."
+        "AUPRC ask whether the bright probes rank first; the final score joins Pearson and AUROC, "
+        "with 1 for the best."
     )
     watches = (*View.watches, "metric")
 
@@ -44,9 +47,7 @@ class ScoresView(View):
         self._canvas.box.min_height = self._grid.least_height + 4
         runs = "the mean of its runs" if state.direction == BOTH else f"the run {state.direction}"
         simulated = "Simulated data. " * state.dataset.simulated
-        self.caption.text = (
-            f"{simulated}A cell is {runs}. Click one to select it; an empty one trains.\n{MARKS}"
-        )
+        self.caption.text = f"{simulated}A cell is {runs}.{CLICK_HINT}\n{MARKS}"
 
     def table(self) -> pd.DataFrame:
         return self.state.scores()

@@ -1,0 +1,50 @@
+"""`tf-explorer report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer.cli.common import WorkspaceOption, comma_list, messages, wait_with_progress
+
+
+def report(
+    data: Annotated[list[str] | None, typer.Argument(help="Files, folders or a catalogue name.")] = None,
+    algorithms: Annotated[
+        str | None, typer.Option(help="Names, with commas between. By default, those that have results.")
+    ] = None,
+    tfs: Annotated[str | None, typer.Option(help="Names, with commas between. By default, all.")] = None,
+    workspace: WorkspaceOption = None,
+    out: Annotated[Path, typer.Option(help="The HTML file to write.")] = Path("report.html"),
+) -> None:
+    """Write one self-contained HTML file with the results, methods, options, versions and data credits."""
+    from rich.progress import Progress
+
+    from explorer.core.archive import replacing
+    from explorer.core.errors import FitError
+    from explorer.datasets.opening import open_dataset
+    from explorer.ui.app import shared_runner
+    from explorer.ui.report import report_html
+    from explorer.ui.state import STARTERS, State
+    from explorer.workspace.study import array_methods
+
+    state = State(open_dataset(data or None), shared_runner(workspace))
+    if names := comma_list(tfs):
+        columns = state.dataset.select_columns(names)
+        state.param.update(shown_tfs=columns, tf=columns[0])
+    stored = [] if algorithms else list(dict.fromkeys(state.scores()["algorithm"]))
+    to_train = [] if stored else array_methods(comma_list(algorithms) or STARTERS)
+    rows = stored or [method.about.name for method in to_train]
+    state.param.update(shown_algorithms=rows, algorithm=rows[0])
+    jobs = [*state.study.jobs(to_train, state.columns), *state.study.quality_jobs()]
+    wait_with_progress(state.runner.submit(jobs), "Training")
+    state.refresh()
+    if (errors := state.scores()["error"]).all():
+        raise FitError(f"Every run failed, so there is nothing to report. {errors.iloc[0]}")
+
+    with Progress(console=messages, transient=True, disable=not messages.is_terminal) as progress:
+        bar = progress.add_task("Drawing", total=len(state.columns))
+        html = report_html(state, lambda: progress.advance(bar))
+    with replacing(out) as file:
+        file.write(html.encode())
+    messages.print(f"Wrote {out}")
