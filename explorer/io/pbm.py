@@ -173,9 +173,9 @@ def _roles(table: Table, sequence: str | int | None, value: str | int | None) ->
     roles = {"sequence": sequence_column(table, sequence), "value": value_column(table, value)}
     if roles["sequence"] == roles["value"]:
         raise InputError.at(table.path, None, "one column cannot hold both sequences and values. Name two.")
-    for column in table.of_kind("text"):  # Whatever its name, a column of HK and ME gives the design.
-        if all(row[column].upper() in ("HK", "ME") for row in table.sample):
-            roles["design"] = column
+    for text in table.of_kind("text"):  # Whatever its name, a column of HK and ME gives the design.
+        if all(row[text].upper() in ("HK", "ME") for row in table.sample):
+            roles["design"] = text
     if not table.has_header and len(numbers := value_columns(table)) == 2 and numbers[0] == roles["value"]:
         return roles | {"background": numbers[1]}
     for role in NAMES.keys() - roles.keys():
