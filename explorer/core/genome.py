@@ -42,8 +42,10 @@ class Genome:
     starts, lengths : (sequences,) each one's first place, and its bases.
     """
 
-    def __init__(self, pieces: Iterable[Piece], name: str = "sequences") -> None:
-        self.name = name
+    def __init__(
+        self, pieces: Iterable[Piece], name: str = "sequences", max_bases: int = MAX_GENOME_BASES
+    ) -> None:
+        self.name, self._max_bases = name, max_bases
         self.names: list[str] = []
         self._lock = Lock()
         self._file = SpooledTemporaryFile(_BASES_IN_MEMORY)  # noqa: SIM115
@@ -62,9 +64,9 @@ class Genome:
         self.lengths = np.diff(self.starts, append=self.places) - 1
 
     def _append(self, letters: bytes) -> None:
-        if self.places > MAX_GENOME_BASES or len(self.names) > MAX_GENOME_SEQUENCES:
+        if self.places > self._max_bases or len(self.names) > MAX_GENOME_SEQUENCES:
             raise InputError(
-                f"{self.name} is past the limit of {MAX_GENOME_BASES:,} bases in {MAX_GENOME_SEQUENCES:,} "
+                f"{self.name} is past the limit of {self._max_bases:,} bases in {MAX_GENOME_SEQUENCES:,} "
                 "sequences. Split it into parts."
             )
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 from explorer.core.errors import InputError
-from explorer.core.genome import MAX_GENOME_BASES, Genome, Piece
+from explorer.core.genome import MAX_GENOME_BASES, MAX_GENOME_SEQUENCES, Genome, Piece
 from explorer.core.monitor import checkpoint, note
 from explorer.core.peaks import check_size
 from explorer.io.cells import DNA_LETTERS
@@ -21,8 +21,8 @@ Sequences: TypeAlias = FilePath | Genome | Iterable[str] | Mapping[str, str]
 _BLOCK = 2**22
 _TWO_BIT_MAGIC = (b"\x43\x27\x41\x1a", b"\x1a\x41\x27\x43")
 _COMMENT = re.compile(r"^[;#].*", re.MULTILINE)
-# Spreadsheets leave quotes and empty cells.
-_IGNORED = b' \t\r\n\x0b\x0c\x1a",;'
+_SPREADSHEET_MARKS = re.compile(r'^"|[",;]{1,50}$', re.MULTILINE)
+_IGNORED = b" \t\r\n\x0b\x0c\x1a"
 _READ_AS = dict(zip(f"{DNA_LETTERS}UX-.".encode(), f"{DNA_LETTERS}TNNN".encode(), strict=True))
 _READ_AS |= {letter + 32: meaning + 32 for letter, meaning in _READ_AS.items() if chr(letter).isalpha()}
 _LETTER_OF_BYTE = bytes(_READ_AS.get(byte, 0) for byte in range(256))
@@ -30,8 +30,8 @@ _LETTER_OF_BYTE = bytes(_READ_AS.get(byte, 0) for byte in range(256))
 
 def _letters(text: str) -> bytes:
     """The sequence in `text`, with a zero for each character that is not DNA."""
-    if "#" in text or ";" in text:
-        text = _COMMENT.sub("", text)
+    if any(mark in text for mark in '#;,"'):
+        text = _SPREADSHEET_MARKS.sub("", _COMMENT.sub("", text))
     if not text.isascii():
         text = re.sub("[\xa0\u200b\ufeff]", "", text)
     return text.encode("ascii", "replace").translate(_LETTER_OF_BYTE, _IGNORED)
@@ -41,7 +41,7 @@ def _checked(text: str, source: object, line: int) -> bytes:
     if b"\0" not in (letters := _letters(text)):
         return letters
     number, wrong = next((n, row) for n, row in enumerate(text.split("\n"), line) if b"\0" in _letters(row))
-    character = next(character for character in wrong if _letters(character) == b"\0")
+    character = next(mark for mark in wrong if mark in '#;,"' or _letters(mark) == b"\0")
     remedy = "Use A, C, G, T and N, and start each name's line with >."
     raise InputError.at(source, number, f"{character!r} in {wrong[:30]!r} is not DNA. {remedy}")
 
@@ -91,6 +91,8 @@ def _pieces(stream: IO[str], source: object, max_bytes: int) -> Iterator[Piece]:
                 start, count, line = block.find("\n", mark) + 1 or len(block), count + 1, line + 1
                 name = (block[mark + 1 : start].rstrip('\n\t,;"').split(None, 1) or [f"sequence_{count}"])[0]
         else:
+            if line > MAX_GENOME_SEQUENCES:
+                raise past_limit(str(source), f"{MAX_GENOME_SEQUENCES:,} sequences")
             for number, row in enumerate(block.split("\n")):
                 line, is_open = line + (number > 0), is_open and not number
                 if letters := _checked(row, source, line):
@@ -131,9 +133,9 @@ def file_pieces(path: FilePath, max_bytes: int = MAX_GENOME_BASES) -> Iterator[P
             yield from _pieces(stream, path, max_bytes)
 
 
-def read_genome(path: FilePath) -> Genome:
+def read_genome(path: FilePath, max_bases: int = MAX_GENOME_BASES) -> Genome:
     """A genome or any other sequences, from FASTA, compressed FASTA or 2bit. Nothing is written beside it."""
-    return Genome(file_pieces(path), Path(path).name)
+    return Genome(file_pieces(path, 2 * max_bases), Path(path).name, max_bases)
 
 
 def has_sequence_longer_than(path: FilePath, bases: int) -> bool:

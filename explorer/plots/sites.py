@@ -22,11 +22,12 @@ from explorer.plots.chart import (
     outline,
     shorten,
 )
-from explorer.plots.colors import BASE_COLORS, DIFFERENCES, algorithm_color, shades
+from explorer.plots.colors import BASE_COLORS, algorithm_color
 
 #: Of more sites than this, the strongest are drawn.
 MAX_DRAWN_SITES = 1500
-_NAMES, _AXIS, _MARGIN = 150, 34, 16
+_NAMES, _AXIS, _MARGIN = 150, 34, 28
+_LOSS, _GAIN = "#d55e00", "#7766cc"
 _STRAND_NAMES = {"+": "+ strand", "-": "− strand", ".": "both strands"}
 _LEAST_LANE, _LEAST_ROW = 26, 18
 
@@ -145,7 +146,7 @@ def mutation_heatmap(table: pd.DataFrame, name: str, marked: tuple[int, str] | N
     targets = [(positions[p], bases[p], BASES[b]) for p, b in zip(place, base, strict=True)]
     is_present = np.array(bases)[:, None] == list(BASES)
     losses = np.maximum(-changes.sum(axis=1, keepdims=True), 0)
-    logo = Logo(is_present * losses / (losses.max() or 1), left, top - 18, column, -(top - 22))
+    logo = Logo(is_present * losses / (losses.max() or 1), left, top - 18, column, -min(top - 22, 70))
     steps = np.linspace(1, -1, 33)
     bar = top + 4 * row * np.arange(len(steps) + 1) / len(steps)
     tips = [
@@ -165,9 +166,10 @@ def mutation_heatmap(table: pd.DataFrame, name: str, marked: tuple[int, str] | N
             bold=True,
         ),
         "rows": Texts(10, top + row * (np.arange(4) + 0.5), list(BASES), align="center"),
-        "cells": Boxes(x, x + column - 1, y + row - 1, y, _shades(changes.ravel() / limit), 1, tips, targets),
+        "grid": Boxes(x, x + column - 1, y + row - 1, y, FAINT),
+        "cells": Boxes(x, x + column - 1, y + row - 1, y, *_tint(changes.ravel() / limit), tips, targets),
         "present": Points(x[is_present.ravel()] + column / 2 - 0.5, y[is_present.ravel()] + row / 2, MUTED),
-        "bar": Boxes(right + 10, right + 18, bar[1:], bar[:-1], _shades(steps)),
+        "bar": Boxes(right + 10, right + 18, bar[1:], bar[:-1], *_tint(steps)),
         "bar labels": Texts(
             right + 22,
             [top + 5, top + 2 * row, bottom - 5],
@@ -183,12 +185,9 @@ def mutation_heatmap(table: pd.DataFrame, name: str, marked: tuple[int, str] | N
     return Chart.in_pixels(size, layers | _positions(positions[0], positions[-1], left, column, bottom, name))
 
 
-def _shades(shares: np.ndarray) -> list[str]:
-    """Orange for a loss and purple for a gain."""
-    return [
-        FAINT if abs(share) < 0.02 else color
-        for share, color in zip(shares, shades(-shares, -1.15, 1.15, DIFFERENCES), strict=True)
-    ]
+def _tint(shares: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """Colours and opacities, which fade into either theme: orange for a loss and purple for a gain."""
+    return [_LOSS if share < 0 else _GAIN for share in shares], np.abs(shares)
 
 
 def variant_shifts(effects: pd.DataFrame, selected: str, size: Size) -> Chart:
@@ -205,7 +204,8 @@ def variant_shifts(effects: pd.DataFrame, selected: str, size: Size) -> Chart:
         f"p {old:.1g} → {new:.1g}"
         for old, new in zip(effects["reference_p_value"], effects["variant_p_value"], strict=True)
     ]
-    tips = [f"{e.model}\nscore {e.reference_score:.4g} → {e.variant_score:.4g}" for e in effects.itertuples()]
+    scores = zip(models, effects["reference_score"], effects["variant_score"], strict=True)
+    tips = [f"{name}\nscore {old:.4g} → {new:.4g}" for name, old, new in scores]
     layers: dict[str, Layer] = {
         "rows": Boxes(
             0,

@@ -10,7 +10,7 @@ from typing import Any
 import param
 
 from explorer.core.errors import CancelledError, ExplorerError
-from explorer.core.genome import Genome
+from explorer.core.genome import MAX_GENOME_BASES, Genome
 from explorer.core.monitor import collected_notes
 from explorer.io.fasta import read_genome, typed_sequences
 from explorer.models import LookupModel, Model
@@ -20,6 +20,8 @@ from explorer.workspace.scanning import named_models, open_models
 
 #: The menu lists so many sequences. A variant can name any.
 LISTED_SEQUENCES = 500
+#: A genome is unpacked on the server's disk, which a class shares.
+MAX_GUEST_BASES = 250_000_000
 _WAIT_SECONDS = 0.08
 Loaders = dict[str, Callable[[], Model]]
 
@@ -110,7 +112,7 @@ class ScanState(param.Parameterized):
         self._open(lambda: typed_sequences(text, "The pasted text") if text.strip() else None)
 
     def open_file(self, path: Path) -> None:
-        self._open(partial(read_genome, path))
+        self._open(partial(read_genome, path, MAX_GENOME_BASES if self.state.trusted else MAX_GUEST_BASES))
 
     def add_models(self, paths: list[Path]) -> None:
         def add(models: dict[str, Model]) -> None:

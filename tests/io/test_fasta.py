@@ -31,9 +31,10 @@ def contents(genome):
         CLEAN.replace("\n", " \n\n").encode(),
         ("My peaks, 2024\n# A>G\n" + CLEAN.replace(">b", ";an old comment -> x\n>b")).encode(),
         CLEAN.replace("\n>b", ">b").encode(),
+        "".join(f'"{line}",,\n' for line in CLEAN.splitlines()).encode(),
         two_bit(SEQUENCES),
     ],
-    ids=["clean", "unwrapped", "gzip", "bom", "cr", "utf16", "blanks", "comments", "joined", "2bit"],
+    ids=["clean", "unwrapped", "gzip", "bom", "cr", "utf16", "blanks", "comments", "joined", "csv", "2bit"],
 )
 def test_every_way_of_saving_gives_the_same_genome_and_writes_nothing(tmp_path, content):
     (path := tmp_path / "genome").write_bytes(content)
@@ -66,17 +67,24 @@ def test_typed_dna_may_be_spaced_rna_or_named_twice():
     [
         (b">a\nACGT\n\nACQT\n", r"x.fa, line 4: 'Q' in 'ACQT' is not DNA"),
         (b"ACGTACGTACGT\n>a\nACGT\n", "first sequence has no name"),
+        (b"ACGT,TTGA\n", "line 1: ',' in"),
         (b"\n", "no sequence"),
         (gzip.compress(CLEAN.encode())[:-12], "cut off"),
         (two_bit(SEQUENCES)[:-40], "2bit file is damaged"),
         (gzip.compress(b">chr1\n" + b"A" * 200_000), "limit of 100,000"),
     ],
-    ids=["letter", "nameless", "empty", "gzip", "2bit", "long"],
+    ids=["letter", "nameless", "comma", "empty", "gzip", "2bit", "long"],
 )
 def test_bad_files_name_the_cause(tmp_path, content, message):
     (path := tmp_path / "x.fa").write_bytes(content)
     with pytest.raises(ex.InputError, match=message):
         read_fasta(path)
+
+
+def test_a_genome_past_its_limit_is_refused(tmp_path):
+    (path := tmp_path / "x.2bit").write_bytes(two_bit({"a": "ACGT" * 500}))
+    with pytest.raises(ex.InputError, match="limit of 1,000 bases"):
+        ex.read_genome(path, max_bases=1000)
 
 
 def test_a_missing_file_is_not_taken_for_dna():

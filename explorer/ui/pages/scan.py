@@ -155,9 +155,9 @@ class BedExport(pn.viewable.Viewer):
 def build(state: State) -> pn.Column:
     scan = state.part(ScanState)
     return grid(
-        ["inputs sites", "inputs mutations", "inputs variant", "bed variant"],
+        ["inputs sites", "inputs mutations", "bed variant"],
         columns="270px minmax(0, 1fr)",
-        rows="minmax(220px, 38fr) minmax(240px, 34fr) minmax(min-content, 5fr) min-content",
+        rows="minmax(270px, 1fr) 265px minmax(210px, 0.7fr)",
         inputs=Inputs(scan),
         bed=BedExport(scan),
         sites=SitesView(state, PAGE),
