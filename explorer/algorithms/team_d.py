@@ -32,6 +32,7 @@ class TeamD(ArrayAlgorithm):
     )
     drop_low_intensity = param.Boolean(default=True)
     detrend = param.Boolean(default=True)
+    quantile_normalise = param.Boolean(default=True)
     iterations = param.Integer(
         default=40, bounds=(1, 300), doc="Conjugate gradient steps; fewer fit less noise."
     )

@@ -45,7 +45,9 @@ def logo_svg(bit_heights: np.ndarray, column_width: int = 22, height: int = 64) 
         bottom = height
         for base in np.argsort(heights, kind="stable"):
             corners = OUTLINES[BASES[base]][:-1] * (column_width - 1, -heights[base])
-            points = " ".join(f"{x:.1f},{y:.1f}" for x, y in (*corners, position * column_width, bottom))
+            points = " ".join(
+                f"{x:.1f},{y:.1f}" for x, y in np.add(corners, (position * column_width, bottom))
+            )
             letters.append(f'<polygon points="{points}" fill="{BASE_COLORS[BASES[base]]}"/>')
             bottom -= heights[base]
     size = f'width="{column_width * len(bit_heights)}" height="{height}"'

@@ -87,6 +87,7 @@ class Dataset:
     ----------
     families : the structural family of each TF, where it is known.
     notices : what was left out or assumed on opening, a sentence each.
+    sources : the paths and catalogue names that open it again.
     """
 
     name: str
@@ -95,6 +96,7 @@ class Dataset:
     credit: str = ""
     families: Mapping[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, arrays: Iterable[PBMArray], name: str = "My arrays") -> "Dataset":

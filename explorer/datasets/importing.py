@@ -3,19 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from explorer.algorithms.supplied import ANY_TF, Supplied
-from explorer.core.archive import digest
-from explorer.core.array import PBMArray
-from explorer.core.errors import FitError, InputError
+from explorer.algorithms.supplied import ANY_TF, Supplied, experiment_key
+from explorer.core.errors import InputError
 from explorer.core.motif import MAX_MOTIF_WIDTH
-from explorer.datasets.dataset import ArrayRef, Dataset, Run
+from explorer.datasets.dataset import ArrayRef, Dataset
 from explorer.datasets.factors import gene_of
 from explorer.datasets.submission import by_position
 from explorer.io.cells import from_text_cell
@@ -35,50 +31,8 @@ MAX_IMPORTED_ROWS = 100
 Target = tuple[str, str]
 
 
-class Imported(Supplied):
-    """Models for whole TFs or for single experiments, such as two DREAM5 ids of one gene.
-
-    Parameters
-    ----------
-    seen : the array of the data set on which the model was trained. It is never tested on that.
-    """
-
-    def __init__(self, label: str, models: Mapping[Target, Model], seen: str = "") -> None:
-        super().__init__(label, {_key(*target): model for target, model in models.items()})
-        self._tfs = {tf.casefold() for tf, _ in models}
-        self._seen = seen
-        self._predicted: dict[tuple[str, str], bool] = {}
-
-    @cached_property
-    def identity(self) -> tuple[Any, ...]:
-        return "imported", digest(self.models), self._seen
-
-    def covers(self, tf: str) -> bool:
-        return bool({tf.casefold(), ANY_TF} & self._tfs)
-
-    def covers_run(self, run: Run) -> bool:
-        """False for a run whose test array the file says nothing of, or which the model was trained on."""
-        key = self._key_for(run.tf, run.train.replicate)
-        if key not in self.models or self._seen == run.test.name:
-            return False
-        model, pair = self.models[key], (key, run.test.digest)
-        if isinstance(model, LookupModel) and pair not in self._predicted:
-            self._predicted[pair] = not np.isnan(model.predict(run.test.load())).all()
-        return self._predicted.get(pair, True)
-
-    def _key_for(self, tf: str, replicate: str) -> str:
-        return next((key for key in (_key(tf, replicate), _key(tf, "")) if key in self.models), ANY_TF)
-
-    def train(self, data: PBMArray, others: Any = ()) -> Model:
-        if self._seen not in ("", data.name):
-            raise FitError(f"Not held out: {self.about.name} was trained on {self._seen}.")
-        if (key := self._key_for(data.tf, data.replicate)) not in self.models:
-            raise FitError(f"{self.about.name} has nothing for {data.name}.")
-        return self._run_fit(lambda: self.models[key], data.tf, "", self.models[key].provenance.simulated)
-
-
-def _key(tf: str, replicate: str) -> str:
-    return f"{tf}\t{replicate}".strip().casefold()
+def _row(label: str, models: Mapping[Target, Model], seen: str = "") -> Supplied:
+    return Supplied(label, {experiment_key(*target): model for target, model in models.items()}, seen=seen)
 
 
 class _Matcher:
@@ -117,7 +71,7 @@ class _Matcher:
         refs = [
             ref
             for ref in self.dataset.arrays
-            if _key(*target) in (_key(ref.tf, ""), _key(ref.tf, ref.replicate))
+            if experiment_key(*target) in (experiment_key(ref.tf), experiment_key(ref.tf, ref.replicate))
         ]
         words = [design.casefold()] if design else re.split(r"[\W_]+", stem(self.path).casefold())
         return [ref for ref in refs if ref.design.casefold() in words] or refs
@@ -142,14 +96,14 @@ def read_supplied(path: FilePath, dataset: Dataset, tf: str | None = None) -> li
         raise InputError.at(path, None, f"nothing in it is for a TF of {dataset.name}. Name one of: {tfs}.")
     if len(rows) > MAX_IMPORTED_ROWS:
         raise past_limit(path, f"{MAX_IMPORTED_ROWS} heatmap rows from one file")
-    return [Imported(label, models) for label, models in rows.items()]
+    return [_row(label, models) for label, models in rows.items()]
 
 
 def _is_block_of_numbers(table: Table) -> bool:
     return not table.of_kind("dna") and len(table.names) > 1 and len(table.sample) <= MAX_MOTIF_WIDTH
 
 
-def _saved_model(matcher: _Matcher) -> Imported:
+def _saved_model(matcher: _Matcher) -> Supplied:
     model = load_model(Path(matcher.path).expanduser())
     origin = model.provenance
     target = matcher.exactly(origin.tf) or matcher.of_file() or (ANY_TF, "")
@@ -160,7 +114,7 @@ def _saved_model(matcher: _Matcher) -> Imported:
         if origin.trained_on in (ref.name, replace(ref, replicate="").name)
     )
     seen = next((ref.name for ref in same), "")
-    return Imported(stem(matcher.path) + " (simulated)" * origin.simulated, {target: model}, seen)
+    return _row(stem(matcher.path) + " (simulated)" * origin.simulated, {target: model}, seen)
 
 
 def _place(rows: dict[str, dict[Target, Model]], label: str, target: Target, model: Model) -> None:

@@ -54,13 +54,14 @@ def open_dataset(
     """
     listed = _as_list(sources)
     if not listed and sample_sheet is None:
-        listed = [cached_folder("dream5") or simulate()]
+        listed = ["dream5" if cached_folder("dream5") else SIMULATED]
     if len(listed) == 1 and isinstance(listed[0], Dataset) and sample_sheet is None:
         return listed[0]
     collection = _Collection(sequence, value, sheets=[] if sample_sheet is None else [_path(sample_sheet)])
     for source in listed:
         collection.add(source)
-    return collection.finish()
+    given = [*listed, *([] if sample_sheet is None else [sample_sheet])]
+    return replace(collection.finish(), sources=tuple(name for source in given for name in _names_of(source)))
 
 
 def add_arrays(dataset: Dataset, sources: Source | Iterable[Source]) -> Dataset:
@@ -70,6 +71,12 @@ def add_arrays(dataset: Dataset, sources: Source | Iterable[Source]) -> Dataset:
 
 def _as_list(sources: Source | Iterable[Source] | None) -> list[Source]:
     return [] if sources is None else [sources] if isinstance(sources, Source) else list(sources)
+
+
+def _names_of(source: Source) -> tuple[str, ...]:
+    if isinstance(source, PBMArray | Dataset):
+        return getattr(source, "sources", ())
+    return (str(_path(source).absolute()) if os.path.lexists(_path(source)) else str(source),)
 
 
 def _path(source: object) -> Path:

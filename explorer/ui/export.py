@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO, StringIO
+from pathlib import Path
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 
-from explorer.datasets.catalogue import CATALOGUE
 from explorer.io import MOTIF_FORMATS, safe_file_name, write_motifs, write_table
 from explorer.ui.controls import heading
-from explorer.ui.state import State
+from explorer.ui.state import UPLOAD_PREFIX, State
 from explorer.ui.text import Text
 from explorer.ui.view import View
 
@@ -48,11 +48,12 @@ def script(view: View) -> str:
 
 
 def _source(state: State) -> str:
-    dataset = state.dataset
-    if dataset.name in CATALOGUE:
-        return repr(dataset.name)
-    files = list(dict.fromkeys(ref.file for ref in dataset.arrays if ref.file))
-    return repr(files) if files else repr("simulated")
+    """Uploads go by their names, and so does everything for a guest, who is not told the server's paths."""
+    names = [
+        source if state.trusted and UPLOAD_PREFIX not in source else Path(source).name
+        for source in state.dataset.sources
+    ]
+    return repr(names[0] if len(names) == 1 else names) if names else "my_arrays"
 
 
 class ExportDialog(pn.viewable.Viewer):

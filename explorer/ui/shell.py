@@ -91,7 +91,9 @@ class Shell(pn.viewable.Viewer):
             for other, page in self._pages.items():
                 page.visible = other == title
             if title not in self._pages:
-                self._pages[title] = pn.panel(build_page(title, self.state))
+                self._pages[title] = pn.Column(
+                    build_page(title, self.state), sizing_mode="stretch_both", margin=0
+                )
                 self._main.append(self._pages[title])
             self._tabs.active = PAGES.index(title)
 

@@ -136,8 +136,9 @@ class State(param.Parameterized):
     @property
     def run(self) -> Run:
         """The run that the single-run views show: the selected TF's in the chosen direction, or its first."""
-        runs = self.dataset.runs[self.tf]
-        return next((run for run in runs if run.direction == self.direction), runs[0])
+        runs, method = self.dataset.runs[self.tf], self.method
+        usable = (run for run in runs if not isinstance(method, Supplied) or method.covers_run(run))
+        return next((run for run in runs if run.direction == self.direction), next(usable, runs[0]))
 
     @property
     def residual_method(self) -> Method:

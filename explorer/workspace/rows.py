@@ -18,7 +18,9 @@ def _path(workspace: Workspace, name: str) -> Path:
 def save_row(workspace: Workspace, row: Supplied) -> None:
     path = _path(workspace, row.about.name)
     path.parent.mkdir(exist_ok=True)
-    archive.save({"label": row.about.name, "models": row.models, "edited": row.edited}, path)
+    archive.save(
+        {"label": row.about.name, "models": row.models, "edited": row.edited, "seen": row.seen}, path
+    )
 
 
 def delete_row(workspace: Workspace, name: str) -> None:

@@ -57,7 +57,7 @@ class Study:
             run
             for column in (self.dataset.columns if columns is None else columns)
             for run in self.dataset.runs[column]
-            if not isinstance(method, Supplied) or method.covers(run.tf)
+            if not isinstance(method, Supplied) or method.covers_run(run)
         ]
         return list(zip(runs, self._keys(method, runs), strict=True))
 
@@ -100,12 +100,20 @@ class Study:
             for run, key in self.keys(method, columns):
                 if (summary := self.workspace.summary(key)) is not None:
                     names = {"tf": run.column, "train": run.train.name, "test": run.test.name}
-                    rows.append({**common, **names, "direction": run.direction, **summary})
+                    rows.append(
+                        {
+                            **common,
+                            **names,
+                            "direction": run.direction,
+                            "simulated": run.train.simulated,
+                            **summary,
+                        }
+                    )
         table = pd.DataFrame(
-            rows, columns=[*SCORE_COLUMNS, "direction", "held_out", *_ABOUT_COLUMNS, "error"]
+            rows, columns=[*SCORE_COLUMNS, "direction", "held_out", "simulated", *_ABOUT_COLUMNS, "error"]
         )
         numbers = dict.fromkeys([*METRICS, "fit_seconds"], float)
-        return table.astype(numbers).assign(simulated=self.dataset.simulated)
+        return table.astype(numbers)
 
     def quality(self) -> pd.DataFrame:
         """A row per measured run: its arrays' `agreement`, and the training array's `bound_words`."""

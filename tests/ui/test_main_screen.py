@@ -84,6 +84,9 @@ def test_the_first_screen_fills_unasked_and_one_click_moves_all_views(visit, add
     app.wait_for_text("equally bright", "ScatterView")
     app.wait_for_layer("scores", "cells", "8mer_max on Flat\nFailed", "tip")
 
+    app.open_page("Scan")
+    app.view("ScoresView").wait_for(state="hidden")
+
     other = visit(address)
     other.wait_for_text("Trained on Alpha_HK", "LogosView")
 

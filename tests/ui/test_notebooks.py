@@ -84,7 +84,7 @@ def test_in_jupyterlab_the_explorer_answers_a_click_and_another_cell_follows(vis
     ]
     with served(command=command, env=environment) as address:
         app = visit(f"{address.split('/lab')[0]}/doc/tree/n.ipynb", width=1600, height=1700)
-        app.page.get_by_text("| Idle").wait_for()
+        app.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
         app.page.get_by_role("menuitem", name="Run", exact=True).click()
         app.page.get_by_text("Run All Cells", exact=True).click()
         app.wait_for_layer("secondary", "titles", "Primary")

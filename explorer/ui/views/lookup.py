@@ -10,8 +10,8 @@ from explorer.workspace.store import Summary
 def require_summary(state: State, method: Method) -> Summary:
     """The method's scores on the selected run."""
     name, run = method.about.name, state.run
-    if isinstance(method, Supplied) and not method.covers(run.tf):
-        raise NothingToShowError(f"{name} has nothing for {run.tf}. Select another TF or row.")
+    if isinstance(method, Supplied) and not method.covers_run(run):
+        raise NothingToShowError(f"{name} has nothing for {run.test.name}. Select another TF or direction.")
     key = state.study.key(run, method)
     summary = state.study.workspace.summary(key)
     if key in state.pending and (summary is None or "error" in summary):
