@@ -1,7 +1,7 @@
 """Speed of the methods on peaks, and Tuned_matrix's margin over the paper's nine."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -34,8 +34,15 @@ def varied_copies(peaks: PeakSet, count: int) -> PeakSet:
     return PeakSet(decode(codes), peaks.labels[rows], simulated=True)
 
 
-def training_seconds(name: str, peaks: PeakSet, repeats: int = 3, **options: object) -> float:
-    return seconds(partial(ex.train, name, **options), partial(replace, peaks), repeats)
+def training_seconds(name: str, peaks: PeakSet, **options: object) -> float:
+    return seconds(partial(ex.train, name, **options), partial(replace, peaks))
+
+
+def processor_seconds(job: Callable[[], object]) -> float:
+    """For jobs too long to repeat, whose wall time would depend on what else is running."""
+    started = process_time()
+    job()
+    return process_time() - started
 
 
 def speed(data: Path) -> Iterator[tuple[object, ...]]:
@@ -55,7 +62,10 @@ def speed(data: Path) -> Iterator[tuple[object, ...]]:
 
     small, large = varied_copies(peaks, 10_000), varied_copies(peaks, 100_000)
     for name in ("DAMO", "JASPAR+shape", "Tuned_matrix"):
-        times = [training_seconds(name, one, 1, start=atf3.start, sites="fixed") for one in (small, large)]
+        fits = (
+            partial(ex.train, name, replace(one), start=atf3.start, sites="fixed") for one in (small, large)
+        )
+        times = [processor_seconds(fit) for fit in fits]
         yield f"{name} on 10,000 and 100,000 peaks", f"{times[0]:.2f}, {times[1]:.2f}", "linear", "-"
 
 

@@ -14,6 +14,7 @@ from explorer.algorithms.supplied import ANY_TF, Supplied
 from explorer.cli.common import messages, print_table, wait_with_progress
 from explorer.core.errors import InputError
 from explorer.core.motif import Motif
+from explorer.core.peaks import PeakSet
 from explorer.datasets.dataset import Dataset
 from explorer.datasets.peak_options import NEGATIVES
 from explorer.datasets.peak_sets import PeakSource, open_peak_sets
@@ -26,6 +27,7 @@ from explorer.workspace import transfer_study
 from explorer.workspace.peak_study import PeakProtocol, PeakStudy, peak_methods
 from explorer.workspace.runner import Runner
 from explorer.workspace.study import array_methods
+from explorer.workspace.transfer_jobs import InVivoJob
 from explorer.workspace.transfer_study import ASSAY_ALGORITHMS, FIGURE_3_ALGORITHMS, Cell
 
 Sources = Mapping[str, PeakSource]
@@ -59,9 +61,7 @@ def table_2(
 ) -> pd.DataFrame:
     study, methods = PeakStudy(sources, runner, protocol), peak_methods(names)
     jobs = study.jobs(methods)
-    for name, source in sources.items():
-        for notice in source.load().notices:
-            messages.print(f"{name}: {notice}")
+    _tell_notices(job.peaks for job in jobs)
     wait_with_progress(runner.submit(jobs), "Cross-validating")
     scores = _successes(study.scores(methods))
 
@@ -120,6 +120,7 @@ def figure_3(
             peak_method(row, start=source.start) if isinstance(row, StartedAlgorithm) else row for row in rows
         ]
         cells += transfer_study.in_vivo_cells(source, [*own, *imported], dataset, columns, kinds)
+    _tell_notices(one for cell in cells if isinstance(cell.job, InVivoJob) for one in cell.job.kinds)
     table = _run(runner, cells)
 
     grid = transfer_study.figure_3(table)
@@ -165,6 +166,8 @@ def assay(
     simulated = ", of models from simulated data" * bool(table["simulated"].any())
     typer.echo(f"Correlation with binding strength (95% interval){simulated}")
     print_table(_marked(shown, table).reset_index())
+    if seen := list(table.loc[~table["held_out"].astype(bool), "trained_on"].unique()):
+        typer.echo(f"Not held out, since the assay has some of their probes: {', '.join(seen)}.")
     _explain_mark(table)
     return table
 
@@ -182,6 +185,11 @@ def _imported(files: Iterable[Path], tfs: Sequence[str]) -> list[Supplied]:
             model = MatrixModel.from_motif(one) if isinstance(one, Motif) else one
             rows.append(Supplied(f"{file} #{number}" if len(found) > 1 else str(file), {ANY_TF: model}))
     return rows
+
+
+def _tell_notices(sets: Iterable[PeakSet]) -> None:
+    for notice in sorted({f"{one.name}: {notice}" for one in sets for notice in one.notices}):
+        messages.print(notice)
 
 
 def _run(runner: Runner, cells: list[Cell]) -> pd.DataFrame:

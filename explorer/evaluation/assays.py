@@ -34,18 +34,19 @@ class AssayScores:
 def score_on_assay(
     model: Model | Motif, sequences: Iterable[str], values: Iterable[float], *, higher_is_stronger: bool
 ) -> AssayScores:
-    """Correlate a model's scores with measured values. Sequences with no value are left out of `n`.
+    """Correlate a model's scores with measured values. `n` counts the distinct sequences that have one.
 
+    Replicates of a sequence are averaged, since counting each would make the intervals too narrow.
     The intervals are Fisher's, with Bonett and Wright's variance for Spearman's correlation.
     """
     model = MatrixModel.from_motif(model) if isinstance(model, Motif) else model
-    scores, measured = model.score(sequences), np.fromiter(values, float)
-    if len(scores) != len(measured):
-        raise InputError(f"There are {len(scores):,} sequences but {len(measured):,} values.")
-    known = np.isfinite(measured)
-    scores, strengths = scores[known], measured[known] * (1 if higher_is_stronger else -1)
+    texts, measured = [sequence.upper() for sequence in sequences], np.fromiter(values, float)
+    if len(texts) != len(measured):
+        raise InputError(f"There are {len(texts):,} sequences but {len(measured):,} values.")
+    means = pd.Series(measured, texts)[np.isfinite(measured)].groupby(level=0).mean()
+    scores, strengths = model.score(means.index), means.to_numpy() * (1 if higher_is_stronger else -1)
     if len(scores) < MIN_VALUES or np.ptp(strengths) == 0:
-        raise InputError(f"A correlation needs {MIN_VALUES} or more values, and not all alike.")
+        raise InputError(f"A correlation needs {MIN_VALUES} or more distinct sequences, whose values differ.")
     if np.ptp(scores) == 0:
         raise FitError("The model gives all sequences one score. They may be shorter than its site.")
     linear = pearson(scores, strengths)

@@ -73,4 +73,12 @@ class AssayJob:
     def compute(self) -> Result:
         columns = self.assay["sequence"], self.assay["value"]
         scores = score_on_assay(_model(self.origin), *columns, higher_is_stronger=self.higher_is_stronger)
-        return Result(scores.to_dict())
+        return Result(scores.to_dict() | {"held_out": self._is_held_out()})
+
+    def _is_held_out(self) -> bool:
+        """A genomic-context PBM can be given as the array and as the assay, with or without its linker."""
+        if not isinstance(self.origin, FromArray):
+            return True
+        array = self.origin.array.load()
+        starts = self.assay["sequence"].str.upper().str[: array.design.variable_length]
+        return not starts.isin(array.design.keys.astype(str)).any()

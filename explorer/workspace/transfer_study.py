@@ -154,13 +154,14 @@ def cell_table(cells: Sequence[Cell], workspace: Workspace) -> pd.DataFrame:
     """A row per finished cell: its facts, then its scores or its `error`.
 
     On peaks the scores are `auroc` (the mean), `auroc_<kind>`, `auroc_common_scorer` for a plain matrix, and
-    `auroc_sd` over half splits. On an assay they are the fields of `AssayScores`.
+    `auroc_sd` over half splits. On an assay they are the fields of `AssayScores`, and `held_out`.
     """
     summaries = ((cell, workspace.summary(cell.job.key)) for cell in cells)
     rows = [cell.facts | {"error": "", **summary} for cell, summary in summaries if summary is not None]
     on_assay = any(isinstance(cell.job, AssayJob) for cell in cells)
     scores = [field.name for field in fields(AssayScores)] if on_assay else ["auroc"]
     columns = [*(cells[0].facts if cells else ["peaks", "algorithm"]), *scores]
+    columns += ["held_out"] * on_assay
     columns += sorted({name for row in rows for name in row if name.startswith("auroc_")})
     return pd.DataFrame(rows, columns=[*columns, "error"]).astype(dict.fromkeys(scores, float))
 

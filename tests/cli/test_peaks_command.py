@@ -70,6 +70,15 @@ def test_an_assay_follows_the_stated_direction(run):
         assert (row["n"], sign * row["spearman"] > 0.8) == (40, True)
 
 
+def test_an_assay_that_repeats_the_training_probes_is_not_held_out(run):
+    probes = planted_array(probes=3000).to_frame()
+    probes.assign(sequence=probes["sequence"] + "GTCTGTGTTCCGTTGTCCGTGCTGT").to_csv("arrays.csv", index=False)
+    for design in "AB":
+        planted_array(design, probes=3000).to_frame().to_csv("assay.csv", index=False)
+        code, out, _ = run("--assay assay.csv --stronger higher --arrays arrays.csv --algorithms 8mer_sum")
+        assert (code, "Not held out" in out) == (0, design == "A")
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -51,7 +51,8 @@ def test_feature_reduce_has_width_8_unless_another_is_chosen():
 def test_assay_correlations_equal_scipys_and_follow_the_stated_direction():
     sequences = KINDS[0].sequences[180:220]
     values = -occupancy(sequences) + np.random.default_rng(0).normal(0, 0.3, 40)
-    scores = ex.score_on_assay(TRUTH, [*sequences, SITE], [*values, np.nan], higher_is_stronger=False)
+    replicates = [*sequences, *map(str.lower, sequences), SITE], [*values + 1, *values - 1, np.nan]
+    scores = ex.score_on_assay(TRUTH, *replicates, higher_is_stronger=False)
     linear = stats.pearsonr(TRUTH.score(sequences), -values)
     assert scores.n == 40
     assert [scores.pearson, scores.pearson_low, scores.pearson_high] == pytest.approx(
@@ -66,7 +67,7 @@ def test_an_assay_that_gives_no_correlation_says_why():
     with pytest.raises(ex.InputError, match="4 or more"):
         ex.score_on_assay(TRUTH, [SITE] * 3, [1, 2, 3], higher_is_stronger=True)
     with pytest.raises(ex.FitError, match="shorter than its site"):
-        ex.score_on_assay(TRUTH, ["ACG"] * 4, [1, 2, 3, 4], higher_is_stronger=True)
+        ex.score_on_assay(TRUTH, ["A", "C", "AC", "ACG"], [1, 2, 3, 4], higher_is_stronger=True)
 
 
 def test_shape_profiles_lie_on_the_start_matrixs_strand(tmp_path, monkeypatch):
