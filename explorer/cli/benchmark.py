@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli.common import WorkspaceOption, comma_list, messages, print_table, wait_with_progress
+from explorer.cli.common import (
+    WorkspaceOption,
+    check_writable,
+    comma_list,
+    messages,
+    print_table,
+    wait_with_progress,
+)
 
 
 def benchmark(
@@ -15,23 +22,33 @@ def benchmark(
     ] = None,
     tfs: Annotated[str | None, typer.Option(help="Names, with commas between. By default, all.")] = None,
     workspace: WorkspaceOption = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Train on this Dask scheduler's workers.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(help="Write a row per run to this TSV file.")] = None,
 ) -> None:
     """Train on each array, test on its TF's other array, and rank the algorithms."""
     from explorer.datasets.opening import open_dataset
     from explorer.evaluation.ranking import ranking
     from explorer.io import write_table
-    from explorer.workspace.runner import Runner
+    from explorer.workspace.cluster import open_runner
+    from explorer.workspace.scanning import refuse_overwriting
     from explorer.workspace.store import Workspace
     from explorer.workspace.study import SCORE_COLUMNS, Study, array_methods
 
+    check_writable(out)
+    refuse_overwriting(out, data)
     methods, dataset = array_methods(comma_list(algorithms)), open_dataset(data)
     names = comma_list(tfs)
     columns = dataset.select_columns(names) if names else dataset.columns
     for notice in dataset.notices:
         messages.print(notice)
-    study = Study(dataset, Runner(Workspace(workspace)))
-    wait_with_progress(study.runner.submit(study.jobs(methods, columns)), "Training")
+    with open_runner(Workspace(workspace), scheduler, messages.print) as runner:
+        study = Study(dataset, runner)
+        jobs = study.jobs(methods, columns)
+        if damaged := runner.workspace.verify(job.key for job in jobs):
+            messages.print(f"Damaged results, which are trained again: {len(damaged)}.")
+        wait_with_progress(runner.submit(jobs), "Training")
 
     scores = study.scores(methods, columns)
     failed = scores["error"] != ""

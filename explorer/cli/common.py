@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -43,18 +44,27 @@ def parse_options(pairs: list[str] | None) -> dict[str, Any]:
     return options
 
 
-def wait_with_progress(batch: "Batch", description: str) -> None:
-    """Ctrl-C cancels the batch. What has finished is stored already."""
-    columns = TextColumn(description), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+def check_writable(path: Path | None) -> None:
+    """Refuse an output path now, rather than after the work."""
+    from explorer.core.archive import WriteError
+
+    if path is None:
+        return
     try:
-        with Progress(
-            *columns, console=messages, transient=True, disable=not messages.is_terminal
-        ) as progress:
-            bar = progress.add_task(description, total=batch.total)
-            while not batch.wait(0.2):
-                progress.update(bar, completed=batch.total - batch.remaining)
-    finally:
-        batch.cancel()
+        if (path := path.expanduser()).is_dir():
+            raise WriteError(f"Cannot write {path}: it is a folder. Give the name of a file.")
+        if not (path.is_char_device() or path.is_fifo()):
+            TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise WriteError.of(path, error) from error
+
+
+def wait_with_progress(batch: "Batch", description: str) -> None:
+    """Ctrl-C cancels the batch, and what stopped it early is raised. What has finished is stored already."""
+    columns = TextColumn(description), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal) as progress:
+        bar = progress.add_task(description, total=batch.total)
+        batch.finish(lambda done: progress.update(bar, completed=done))
 
 
 def print_table(table: "pd.DataFrame") -> None:

@@ -1,16 +1,19 @@
 """Dataclasses of arrays on disk: a NumPy `.npz` with a JSON manifest. Nothing is pickled."""
 
+import errno
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
+from time import time
 from typing import Any, BinaryIO, TypeVar
 from uuid import uuid4
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -18,10 +21,23 @@ from explorer.core.errors import StorageError
 
 FORMAT_VERSION = 1
 MAX_ARCHIVE_BYTES = 2**30
+#: No writer pauses this long, so a partial file of this age was left by one that was killed.
+ABANDONED_SECONDS = 3600
+_PARTIAL = ".partial"
 
 Class = TypeVar("Class", bound=type)
 _CLASS_OF_KIND: dict[str, type] = {}
 _KIND_OF_CLASS: dict[type, str] = {}
+
+
+class WriteError(StorageError):
+    """A folder takes no more files, so work whose results would go there should stop."""
+
+    @classmethod
+    def of(cls, path: object, error: OSError) -> "WriteError":
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        remedy = "Free some space, or choose another folder" if is_full else "Choose another place"
+        return cls(f"Cannot write {path}: {error.strerror or error}. {remedy}.")
 
 
 def storable(kind: str) -> Callable[[Class], Class]:
@@ -32,6 +48,11 @@ def storable(kind: str) -> Callable[[Class], Class]:
         return cls
 
     return register
+
+
+def storable_kinds() -> dict[str, type]:
+    """Those of the modules that have been imported."""
+    return dict(_CLASS_OF_KIND)
 
 
 def _pack(value: Any, arrays: list[np.ndarray]) -> Any:
@@ -64,7 +85,12 @@ def _unpack(node: Any, arrays: Mapping[str, np.ndarray]) -> Any:
         return items
     if node["kind"] not in _CLASS_OF_KIND:
         raise StorageError(f"The kind {node['kind']!r} is unknown. Upgrade, or import the code defining it.")
-    return _CLASS_OF_KIND[node["kind"]](**items)
+    cls = _CLASS_OF_KIND[node["kind"]]
+    if unknown := sorted(items.keys() - {field.name for field in fields(cls)}):
+        raise StorageError(
+            f"This {node['kind']} has {unknown[0]!r}, from a newer TF Explorer. Upgrade to open it."
+        )
+    return cls(**items)
 
 
 def digest(value: Any) -> str:
@@ -80,41 +106,69 @@ def digest(value: Any) -> str:
 @contextmanager
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete and on disk."""
-    path = Path(path)
-    partial = path.with_name(f".{uuid4().hex}.partial")
+    target = Path(os.path.realpath(path))  # A link stays a link.
+    partial = target.parent / f".{uuid4().hex}{_PARTIAL}"
     try:
         try:
             with partial.open("wb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise StorageError(
-            f"Cannot write {path}: {error.strerror}. Free some space, or choose another folder."
-        ) from error
+        raise WriteError.of(path, error) from error
+
+
+def remove_abandoned(folder: Path, names: Iterable[str]) -> None:
+    """Of these files in `folder`, delete the partial ones that no writer will finish."""
+    for path in (folder / name for name in names if name.endswith(_PARTIAL) and name.startswith(".")):
+        with suppress(OSError):
+            if time() - path.stat().st_mtime > ABANDONED_SECONDS:
+                path.unlink()
+
+
+def to_bytes(value: Any) -> bytes:
+    """The content of the file that `save` writes."""
+    arrays: list[np.ndarray] = []
+    manifest = json.dumps({"format": FORMAT_VERSION, "content": _pack(value, arrays)})
+    np.savez_compressed(file := BytesIO(), *arrays, manifest=np.frombuffer(manifest.encode(), np.uint8))
+    return file.getvalue()
 
 
 def save(value: Any, path: str | Path) -> None:
-    arrays: list[np.ndarray] = []
-    manifest = json.dumps({"format": FORMAT_VERSION, "content": _pack(value, arrays)})
     with replacing(path) as file:
-        np.savez_compressed(file, *arrays, manifest=np.frombuffer(manifest.encode(), np.uint8))
+        file.write(to_bytes(value))
 
 
-def load(path: str | Path) -> Any:
+@contextmanager
+def _members(path: str | Path) -> Iterator[dict[str, bytes]]:
+    """Each is read whole, so that its checksum is tested before any of it is believed."""
     try:
-        with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            assert archive.zip is not None
-            if sum(member.file_size for member in archive.zip.infolist()) > MAX_ARCHIVE_BYTES:
+        with ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_ARCHIVE_BYTES:
                 raise StorageError(f"{path} unpacks to more than the limit of 1 GiB.")
-            manifest = json.loads(archive["manifest"].tobytes())
-            if manifest["format"] > FORMAT_VERSION:
-                raise StorageError(f"{path} was written by a newer TF Explorer. Upgrade to open it.")
-            return _unpack(manifest["content"], archive)
+            yield {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
     except OSError as error:
         raise StorageError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise StorageError(f"{path} is damaged, or is not a TF Explorer file ({error}).") from error
+
+
+def check(path: str | Path) -> None:
+    """Raise `StorageError` unless the file is whole. Its kinds need not be known."""
+    with _members(path):
+        pass
+
+
+def load(path: str | Path) -> Any:
+    with _members(path) as members:
+        arrays = {
+            name: np.lib.format.read_array(BytesIO(members.pop(name)), allow_pickle=False)
+            for name in list(members)
+        }
+        manifest = json.loads(arrays["manifest"].tobytes())
+        if manifest["format"] > FORMAT_VERSION:
+            raise StorageError(f"{path} was written by a newer TF Explorer. Upgrade to open it.")
+        return _unpack(manifest["content"], arrays)

@@ -57,26 +57,33 @@ class FitJob:
     def label(self) -> str:
         return f"{self.method.about.name} on {self.run.train.name}"
 
+    @property
+    def arrays(self) -> tuple[ArrayRef, ...]:
+        """In the order in which `fit_and_score` takes them."""
+        return self.run.train, self.run.test, *self.others
+
     def compute(self) -> Result:
-        train, test = self.run.train.load(), self.run.test.load()
-        others = [ref.load() for ref in self.others]
-        started = perf_counter()
-        model = self.method.train(train, others)
-        seconds = perf_counter() - started
+        return fit_and_score(self.method, *(ref.load() for ref in self.arrays))
 
-        predictions = model.predict(test)
-        scores = score_predictions(predictions, test)
-        repeated = 0 if isinstance(self.method, Supplied) else _shared_probes(train, test)
-        notes = [*model.provenance.notes, *scores.notes]
-        if repeated:
-            notes.append(f"Not held out: {repeated:,} of the test probes are on the training array too.")
-        summary = scores.to_dict() | {"fit_seconds": seconds, "held_out": not repeated, "notes": notes}
 
-        report = None
-        if isinstance(model, CombinedModel) and getattr(self.method, "secondary", "none") != "none":
-            report = secondary_report(model, train, test)
-        result = ArrayResult(model, predictions.astype(np.float32), report)
-        return Result(summary, {"result": result, "sketch": _sketch(model, predictions, test)})
+def fit_and_score(method: Method, train: PBMArray, test: PBMArray, *others: PBMArray) -> Result:
+    started = perf_counter()
+    model = method.train(train, others)
+    seconds = perf_counter() - started
+
+    predictions = model.predict(test)
+    scores = score_predictions(predictions, test)
+    repeated = 0 if isinstance(method, Supplied) else _shared_probes(train, test)
+    notes = [*model.provenance.notes, *scores.notes]
+    if repeated:
+        notes.append(f"Not held out: {repeated:,} of the test probes are on the training array too.")
+    summary = scores.to_dict() | {"fit_seconds": seconds, "held_out": not repeated, "notes": notes}
+
+    report = None
+    if isinstance(model, CombinedModel) and getattr(method, "secondary", "none") != "none":
+        report = secondary_report(model, train, test)
+    result = ArrayResult(model, predictions.astype(np.float32), report)
+    return Result(summary, {"result": result, "sketch": _sketch(model, predictions, test)})
 
 
 def _shared_probes(train: PBMArray, test: PBMArray) -> int:

@@ -142,19 +142,21 @@ def benchmark(
     algorithms: Iterable[str | Method] | None = None,
     tfs: Iterable[str] | None = None,
     workspace: str | Path | None = None,
+    scheduler: str | None = None,
 ) -> pd.DataFrame:
     """Train and score algorithms on a data set, reusing stored results. The table has a row per run.
 
-    `data` is what `open_dataset` takes, or its result.
+    `data` is what `open_dataset` takes, or its result. `scheduler` is the address of a Dask scheduler,
+    whose workers then do the training.
     """
     from explorer.datasets.opening import open_dataset
+    from explorer.workspace.cluster import open_runner
 
     dataset = data if isinstance(data, Dataset) else open_dataset(data)
-    study, methods = Study(dataset, Runner(Workspace(workspace))), array_methods(algorithms)
-    columns = None if tfs is None else dataset.select_columns(tfs)
-    batch = study.runner.submit(study.jobs(methods, columns))
-    try:
-        batch.wait()
-    finally:
-        batch.cancel()
+    methods, columns = array_methods(algorithms), None if tfs is None else dataset.select_columns(tfs)
+    with open_runner(Workspace(workspace), scheduler) as runner:
+        study = Study(dataset, runner)
+        jobs = study.jobs(methods, columns)
+        runner.workspace.verify(job.key for job in jobs)
+        runner.submit(jobs).finish()
     return study.scores(methods, columns)
