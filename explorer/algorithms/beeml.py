@@ -14,6 +14,7 @@ from explorer.algorithms.regression import in_intensity_units, levenberg_marquar
 from explorer.algorithms.seed_and_wobble import wobbled_motif
 from explorer.core.array import PBMArray
 from explorer.core.binding import Windows, affinity_tables
+from explorer.core.errors import FitError
 from explorer.core.memo import shared
 from explorer.core.motif import Motif
 from explorer.models import ArrayEffects, MatrixModel
@@ -81,6 +82,10 @@ class Objective:
     def __call__(self, point: np.ndarray) -> float:
         return float(np.sum(self._residuals(self._signal(point)[1]) ** 2) + self.ridge @ point**2)
 
+    def rises(self, point: np.ndarray) -> bool:
+        """Whether more signal means a brighter probe. The objective is as content with the opposite."""
+        return bool(self._signal(point)[1] @ self.target > 0)
+
     def normal_equations(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         tables, signal = self._signal(point)
         by_term = self.windows.jacobian(tables, "exclusive", self.position_weights, self.pairs)
@@ -116,6 +121,8 @@ def _fit_matrix(
     array: PBMArray, start: Motif | None, width: int, penalty: float, iterations: int
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """The start energies, and the fitted energies and mu."""
+    if array.design.codes.shape[1] < width:
+        raise FitError(f"The probes have fewer than {width} bases. Lower the width.")
     energies = start_energies(start or wobbled_motif(array, 1), width)
     objective = Objective(array, energies, penalty)
     first = objective.point(energies, START_MU)
@@ -145,6 +152,11 @@ class Beeml(MatrixAlgorithm):
 
     def fit(self, array: PBMArray) -> MatrixModel:
         objective, point = self._minimise(array)
+        if not objective.rises(point):
+            raise FitError(
+                f"From its seed, {self.about.name} found only a motif of dim probes. "
+                "Give a start matrix, or try FeatureREDUCE_PWM, which seeds in another way."
+            )
         energies, pair_energies, mu = objective.unpack(point)
         shift = _least_energy(energies, pair_energies)
         lowest = energies.min(axis=1, keepdims=True)

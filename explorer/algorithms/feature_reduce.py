@@ -104,7 +104,7 @@ class FeatureReduce(ArrayAlgorithm, _Width):
         "A dinucleotide affinity model, plus a robust fit of 4- to 8-mers to the array's background.",
         "Riley et al. 2015",
         "written from its source",
-        seconds=1.5,
+        seconds=1.1,
     )
 
     def fit(self, array: PBMArray) -> CombinedModel:
@@ -149,6 +149,6 @@ class FeatureReduceSecondary(FeatureReduceMatrix):
         "FeatureREDUCE_PWM, then the same again on the residuals; the two are weighed by regression.",
         "Weirauch et al. 2013",
         "rebuilt from a description",
-        seconds=1.2,
+        seconds=1.0,
     )
     secondary = param.Selector(default="probes", objects=["probes", "8-mers"])

@@ -100,7 +100,7 @@ class MatrixReduce(MatrixAlgorithm):
         "Fits relative affinities by plain least squares, from the word whose count best predicts intensity.",
         "Foat et al. 2006",
         "written from its source",
-        seconds=0.5,
+        seconds=0.3,
     )
     shortest_seed = param.Integer(default=6, bounds=(1, 10), doc="The shortest word to try as the seed.")
     longest_seed = param.Integer(default=8, bounds=(1, 10), doc="The longest word to try as the seed.")

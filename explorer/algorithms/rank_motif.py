@@ -110,7 +110,7 @@ class RankMotif(MatrixAlgorithm):
         "Finds the matrix that best explains which of two probes is the brighter.",
         "Chen et al. 2007",
         "rebuilt from a description",
-        seconds=1.0,
+        seconds=0.6,
     )
     min_width = param.Integer(default=WIDTHS[0], bounds=(4, 20), doc="The narrowest matrix to try.")
     max_width = param.Integer(default=WIDTHS[1], bounds=(4, 20), doc="The widest matrix to try.")

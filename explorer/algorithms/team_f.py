@@ -52,7 +52,7 @@ class TeamF(ArrayAlgorithm):
         "A classifier of bright against dim probes, from Markov models of a site and of the background.",
         "Keilwagen et al. 2011",
         "rebuilt from a description",
-        seconds=0.8,
+        seconds=0.4,
     )
     width = param.Integer(default=15, bounds=(6, 20), doc="The number of positions in the motif.")
     background_order = param.Integer(

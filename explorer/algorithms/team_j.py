@@ -78,7 +78,7 @@ class TeamJ(ArrayAlgorithm):
         "Dinucleotide energies and a sequence bias, fitted to share the most information with intensity.",
         "Kinney et al. 2010",
         "rebuilt from a description",
-        seconds=0.8,
+        seconds=0.4,
     )
     width = param.Integer(default=10, bounds=(6, 20), doc="The number of positions in the matrix.")
 

@@ -13,10 +13,8 @@ START_WORD, START_MISMATCH = 7, 1.5
 def start_matrices(array: PBMArray, count: int, width: int) -> list[np.ndarray]:
     """(width, ACGT) energies around each of the 7-mers with the highest E-scores, best first."""
     words = word_statistics(array, "1" * START_WORD).best(count)
-    if not len(words):
-        raise FitError(
-            f"No probe has {START_WORD} bases in a row. Check that the sequence column holds the probes."
-        )
+    if not len(words) or array.design.variable_length < START_WORD:
+        raise FitError(f"The probes vary in fewer than {START_WORD} bases. Check the sequence column.")
     return [word_energies(word, width, START_MISMATCH) for word in word_bases(words, START_WORD)]
 
 
