@@ -2,6 +2,7 @@
 
 import panel as pn
 
+from explorer.ui.brush_drawer import brush_drawer
 from explorer.ui.pages import grid
 from explorer.ui.state import State
 from explorer.ui.views.curves import CurvesView
@@ -14,7 +15,7 @@ PAGE = "Compare"
 
 
 def build(state: State) -> pn.Column:
-    return grid(
+    screen = grid(
         ["scores scores logos", "curves scatter residuals"],
         columns="minmax(0, 29fr) minmax(0, 29fr) minmax(0, 42fr)",
         rows="minmax(min-content, 64fr) minmax(260px, 36fr)",
@@ -24,3 +25,5 @@ def build(state: State) -> pn.Column:
         scatter=ScatterView(state, PAGE),
         residuals=ResidualsView(state, PAGE),
     )
+    screen.append(brush_drawer(state, PAGE))
+    return screen
