@@ -14,7 +14,7 @@ from explorer.core.array import PBMArray
 from explorer.core.errors import FitError
 from explorer.core.kmers import ranked_probes, ranked_statistics
 from explorer.core.memo import shared
-from explorer.core.monitor import checkpoint
+from explorer.core.monitor import checkpoint, note
 from explorer.core.motif import Motif, softmax
 from explorer.core.sequences import BASES, OTHER, reverse_complement, reverse_complement_codes
 from explorer.core.words import distinct_words, spell
@@ -23,6 +23,8 @@ from explorer.models import ArrayEffects, MatrixModel
 MIN_SEED_E_SCORE = 0.25
 SEEDS_KEPT = 3
 FLANK = 7
+#: A universal array has more than this on average: 12 in the 8x15k design, and over 30 in the others.
+MIN_PROBES_PER_WORD = 10
 SHARPNESS = np.log(10_000)
 # The suite's list of patterns that an array covers: all up to this span, but two.
 MAX_COVERED_SPAN = 16
@@ -51,11 +53,17 @@ def seed_patterns() -> list[str]:
 def best_seeds(array: PBMArray) -> list[Seed]:
     """The three words with the highest E-scores over all seed patterns, best first."""
     codes, intensities = ranked_probes(array)
+    is_sparse = len(codes) * (codes.shape[1] - 7) * 2 < MIN_PROBES_PER_WORD * 4**8
+    if is_sparse:
+        note("This array has few probes for each 8-mer, so seeds on more probes were preferred.")
     seeds = []
     for pattern in seed_patterns():
         checkpoint()
         words = distinct_words(pattern)
-        e_scores = ranked_statistics(codes, intensities, pattern).e_score[words]
+        statistics = ranked_statistics(codes, intensities, pattern)
+        e_scores = statistics.e_score[words]
+        if is_sparse:  # Some word on two or three probes would be the best by chance.
+            e_scores = e_scores * (1 - 1 / np.maximum(statistics.probes[words], 1))
         passing = np.flatnonzero(e_scores > MIN_SEED_E_SCORE)
         best = passing[np.argsort(-e_scores[passing], kind="stable")[:SEEDS_KEPT]]
         for word, e_score in zip(spell(words[best], pattern).tolist(), e_scores[best].tolist(), strict=True):

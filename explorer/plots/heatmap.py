@@ -9,7 +9,19 @@ import numpy as np
 import pandas as pd
 
 from explorer.plots import colors
-from explorer.plots.chart import FAINT, MUTED, Boxes, Chart, Layer, Size, Texts, outline, shorten, text_width
+from explorer.plots.chart import (
+    FAINT,
+    INK,
+    MUTED,
+    Boxes,
+    Chart,
+    Layer,
+    Size,
+    Texts,
+    outline,
+    shorten,
+    text_width,
+)
 
 MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH = 12, 64
 MIN_ROW_HEIGHT, MAX_ROW_HEIGHT = 11, 30
@@ -97,8 +109,8 @@ def heatmap(
 
     layers = {
         **_cells(grid, scores, xs, ys),
-        **_row_labels(grid, rows, selected[0], xs, ys),
-        **_column_labels(grid, columns, selected[1], xs),
+        **_row_labels(grid, rows, xs, ys),
+        **_column_labels(grid, columns, xs),
         **_strips(grid.strips, columns, xs, ys[-1] + _GAP),
         **_color_scale(grid, left),
     }
@@ -106,6 +118,14 @@ def heatmap(
         row, column = rows.index(selected[0]), columns.index(selected[1])
         layers["selection"] = outline(
             xs[column] - 0.5, xs[column + 1] - 0.5, ys[row] - 0.5, ys[row + 1] - 0.5
+        )
+        layers["selection guides"] = Boxes(
+            [0, xs[-1], xs[column]],
+            [left - 8, xs[-1] + _SUMMARY_WIDTH, xs[column + 1] - 1],
+            [ys[row + 1], ys[row + 1], top - 1],
+            [ys[row], ys[row], top - _GAP + 1],
+            INK,
+            [0.14, 0.14, 1.0],
         )
     return Chart.in_pixels(size, layers)
 
@@ -140,16 +160,14 @@ def _cells(grid: Heatmap, scores: pd.DataFrame, xs: np.ndarray, ys: np.ndarray) 
     }
 
 
-def _row_labels(
-    grid: Heatmap, rows: list[str], selected: str | None, xs: np.ndarray, ys: np.ndarray
-) -> dict[str, Layer]:
+def _row_labels(grid: Heatmap, rows: list[str], xs: np.ndarray, ys: np.ndarray) -> dict[str, Layer]:
     middles, right = (ys[:-1] + ys[1:]) / 2, xs[-1] + _SUMMARY_WIDTH - 4
     labels = [grid.labels.get(row, row) for row in rows]
     means = [
         "" if np.isnan(mean) else f"({mean:.3f})" if row in grid.partial else f"{mean:.3f}"
         for row, mean in grid.summary.reindex(rows).items()
     ]
-    chosen, targets = [row == selected for row in rows], [(row, None) for row in rows]
+    targets = [(row, None) for row in rows]
     return {
         "row areas": Boxes(0, xs[0], ys[1:], ys[:-1], FAINT, 0.0, labels, targets),
         "swatches": Boxes(
@@ -161,18 +179,15 @@ def _row_labels(
             [shorten(label, xs[0] - 14, _FONT) for label in labels],
             size=_FONT,
             align="right",
-            bold=chosen,
         ),
-        "means": Texts(right, middles, means, size=_FONT, align="right", bold=chosen),
+        "means": Texts(right, middles, means, size=_FONT, align="right"),
         "mean header": Texts(right, ys[0] - 9, ["mean"], MUTED, _FONT, "right"),
     }
 
 
-def _column_labels(
-    grid: Heatmap, columns: list[str], selected: str | None, xs: np.ndarray
-) -> dict[str, Layer]:
+def _column_labels(grid: Heatmap, columns: list[str], xs: np.ndarray) -> dict[str, Layer]:
     names = [shorten(column, 1.12 * _HEADER_HEIGHT, 9) for column in columns]
-    chosen, targets = [column == selected for column in columns], [(None, column) for column in columns]
+    targets = [(None, column) for column in columns]
     order = sorted({group for group in grid.groups.values() if group})
     groups, starts, ends = [], [], []
     for group, members in groupby(range(len(columns)), lambda number: grid.groups.get(columns[number], "")):
@@ -189,7 +204,7 @@ def _column_labels(
     top, middle = _HEADER_HEIGHT, _HEADER_HEIGHT + _GROUP_HEIGHT / 2 + 0.5
     return {
         "column areas": Boxes(xs[:-1], xs[1:], top, 0, FAINT, 0.0, columns, targets),
-        "columns": Texts((xs[:-1] + xs[1:]) / 2 - 2, top - 4, names, size=_FONT, angle=55, bold=chosen),
+        "columns": Texts((xs[:-1] + xs[1:]) / 2 - 2, top - 4, names, size=_FONT, angle=55),
         "groups": Boxes(starts, ends, top + _GROUP_HEIGHT, top, fills, 0.45, groups),
         "group names": Texts((np.array(starts) + ends) / 2, middle, short, size=9, align="center"),
         "group header": Texts(xs[0] - 11, middle, ["family"] * bool(groups), MUTED, _FONT, "right"),

@@ -25,7 +25,7 @@ from explorer.plots.colors import algorithm_color
 
 MIN_ROW_HEIGHT, MAX_ROW_HEIGHT, HEADER = 36, 72, 18
 MAX_COLUMN_WIDTH = 22
-_NAME_WIDTH, _SCORE_WIDTH, _GUTTER = 128, 40, 12
+_NAME_WIDTH, _SCORE_WIDTH, _GUTTER = 136, 40, 12
 
 
 def bit_heights(motif: Motif) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import pkgutil
 import re
-import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -14,6 +13,7 @@ import panel as pn
 from explorer.core.errors import InputError
 from explorer.datasets.opening import open_dataset
 from explorer.ui import views
+from explorer.ui.notebook import prepare_notebook
 from explorer.ui.shell import Shell
 from explorer.ui.state import State
 from explorer.ui.view import View
@@ -70,8 +70,7 @@ class Explorer(pn.viewable.Viewer):
             source for given in data for source in (given if isinstance(given, list | tuple) else [given])
         ]
         self.state = State(open_dataset(sources), shared_runner(workspace))
-        if "ipykernel" in sys.modules and not pn.extension._loaded:
-            pn.extension(inline=True)  # Otherwise the notebook asks a CDN for the scripts.
+        prepare_notebook()
 
     def __panel__(self) -> pn.viewable.Viewable:
         layout = {} if pn.state.curdoc else {"height": NOTEBOOK_HEIGHT}
@@ -83,9 +82,7 @@ class Explorer(pn.viewable.Viewer):
         if name not in known:
             raise InputError(f"No view is called {name!r}. Choose from: {', '.join(sorted(known))}.")
         view = known[name](self.state)
-        view.card.param.update(
-            sizing_mode="stretch_width", styles=view.card.styles | {"min-height": f"{height}px"}
-        )
+        view.card.styles = view.card.styles | {"min-height": f"{height}px"}
         view.render()
         return view
 

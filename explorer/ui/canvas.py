@@ -22,7 +22,7 @@ Region = tuple[float, float, float, float]
 _Glyph = tuple[str, type, dict[str, Any]]
 
 _FONT = "Helvetica, Arial, sans-serif"  # A web font would be measured before it has loaded.
-_TIP = '<div style="white-space: pre-line; max-width: 320px">@tip</div>'
+_TIP = '<div style="white-space: pre-line; max-width: 320px; font-size: 12px; line-height: 1.35">@tip</div>'
 _LEAST_LETTER_PIXELS = 0.4
 
 silence(warnings.MISSING_RENDERERS)  # A canvas starts blank.
@@ -164,8 +164,10 @@ class Canvas(pn.viewable.Viewer):
                 columns[key] = given if isinstance(given, np.ndarray) else list(given)
         specs = constants | {key: field(key) for key in columns if key != "tip"}
         if name not in self._renderers:
+            # Bokeh repaints its overlay alone, so moving a selection leaves the rest of the chart be.
+            level = "overlay" if name.startswith("selection") else "glyph"
             source = models.ColumnDataSource(columns, syncable=False)
-            self._renderers[name] = self.figure.add_glyph(source, kind(**specs), name=name)
+            self._renderers[name] = self.figure.add_glyph(source, kind(**specs), name=name, level=level)
             if "tip" in columns:
                 self._hover.renderers = [*self._hover.renderers, self._renderers[name]]
         else:
@@ -217,8 +219,18 @@ def _glyphs(name: str, layer: Layer, chart: Chart) -> Iterator[_Glyph]:
         fill = {"fill_color": layer.color, "fill_alpha": layer.alpha, "line_color": None}
         yield name, models.Scatter, dict(fill, x=layer.x, y=layer.y, size=layer.size)
     else:
-        weights = np.where(layer.bold, "bold", "normal").tolist() or "normal"  # Even with no text.
-        font = {"text_font_size": f"{layer.size}px", "text_font_style": weights}
         place = {"x": layer.x, "y": layer.y, "angle": np.radians(layer.angle), "text_align": layer.align}
-        style = {"text_color": layer.color, "text_font": value(_FONT), "text_baseline": "middle"}
-        yield name, models.Text, {"text": layer.text, **place, **font, **style}
+        font = {"text_font": value(_FONT), "text_font_size": f"{layer.size}px", "text_baseline": "middle"}
+        style = place | font | {"text_color": layer.color}
+        if np.isscalar(layer.bold):
+            yield (
+                name,
+                models.Text,
+                style | {"text": layer.text, "text_font_style": "bold" if layer.bold else "normal"},
+            )
+            return
+        # A glyph for each weight, since Bokeh fails on a column of weights that changes its length.
+        bold = np.asarray(layer.bold, bool)
+        yield name, models.Text, style | {"text": layer.text, "text_alpha": 1.0 - bold}
+        texts = np.where(bold, layer.text, "").tolist()
+        yield f"{name} bold", models.Text, style | {"text": texts, "text_font_style": "bold"}

@@ -22,6 +22,7 @@ from explorer.core.array import PBMArray
 from explorer.core.errors import InputError
 from explorer.datasets.dataset import Dataset, Run, forget_loaded_arrays
 from explorer.evaluation.summary import CELL_METRICS
+from explorer.models import Model
 from explorer.ui.activity import Activity, Progress
 from explorer.workspace.array_jobs import Method
 from explorer.workspace.rows import delete_row, load_rows, save_row
@@ -139,6 +140,15 @@ class State(param.Parameterized):
         runs, method = self.dataset.runs[self.tf], self.method
         usable = (run for run in runs if not isinstance(method, Supplied) or method.covers_run(run))
         return next((run for run in runs if run.direction == self.direction), next(usable, runs[0]))
+
+    @property
+    def model(self) -> Model:
+        """The selected algorithm's model of the selected run."""
+        summary = self.study.summary(self.run, self.method)
+        if summary is None or "error" in summary:
+            reason = summary["error"] if summary else "Call train() and wait() first."
+            raise InputError(f"{self.algorithm} has no model of {self.run.train.name}. {reason}")
+        return self.study.result(self.run, self.method).model
 
     @property
     def residual_method(self) -> Method:

@@ -79,9 +79,8 @@ class View(pn.viewable.Viewer):
             self.message,
             name=self.title,
             css_classes=[type(self).__name__],
-            styles=CARD,
+            styles=CARD | {"min-height": f"{min_height}px"},  # Panel overrides the parameter.
             sizing_mode="stretch_both",
-            min_height=min_height,
             margin=0,
         )
         # After the state's own watchers, which bring its choices in step with new data.

@@ -32,6 +32,14 @@ def test_seeds_and_matrices_equal_the_originals(real_data, array, output):
         np.testing.assert_allclose(motif.probabilities, probabilities, atol=1e-12)
 
 
+@pytest.mark.parametrize("design", ["HK", "ME", "A"])
+def test_on_a_few_thousand_probes_the_seed_is_no_chance_word(design):
+    train, test = planted_array(design, tf="Alpha", probes=5000), planted_array("B")
+    model = ex.train("BEEML-PBM", train)
+    assert ex.evaluate(model, test).auroc > 0.9
+    assert "few probes" in model.provenance.notes[0]
+
+
 def test_there_are_21_seed_patterns():
     assert len(seed_patterns()) == 21
 

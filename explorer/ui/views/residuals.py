@@ -3,6 +3,7 @@
 import pandas as pd
 import panel as pn
 
+from explorer.algorithms.array_algorithm import MatrixAlgorithm
 from explorer.core.motif import Motif
 from explorer.plots.chart import Chart, Size
 from explorer.plots.logos import logo_stack
@@ -32,7 +33,7 @@ class ResidualsView(View):
 
     def update(self) -> None:
         state, run, method = self.state, self.state.run, self.state.residual_method
-        name = method.about.name.removesuffix("_sec")
+        name = state.algorithm if isinstance(state.method, MatrixAlgorithm) else method.about.name
         self.caption.text = f"{name} on {run.train.name}{' (simulated)' * state.dataset.simulated}."
         require_summary(state, method)
         result = state.study.result(run, method)
