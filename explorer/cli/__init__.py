@@ -1,8 +1,7 @@
-"""The `tf-explorer` command. Each module but `common` holds one command, named after it."""
+"""The `tf-explorer` command. Each command is in the module of its name."""
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -30,8 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for _name in COMMANDS:
-    if find_spec(f"{__name__}.{_name}"):
-        app.command(_name)(getattr(import_module(f"{__name__}.{_name}"), _name))
+    app.command(_name)(getattr(import_module(f"{__name__}.{_name}"), _name))
 
 
 def main(arguments: list[str] | None = None) -> None:

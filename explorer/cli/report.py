@@ -26,6 +26,7 @@ def report(
     from explorer.ui.app import shared_runner
     from explorer.ui.report import report_html
     from explorer.ui.state import STARTERS, State
+    from explorer.workspace.runner import Job
     from explorer.workspace.study import array_methods
 
     state = State(open_dataset(data or None), shared_runner(workspace))
@@ -36,7 +37,7 @@ def report(
     to_train = [] if stored else array_methods(comma_list(algorithms) or STARTERS)
     rows = stored or [method.about.name for method in to_train]
     state.param.update(shown_algorithms=rows, algorithm=rows[0])
-    jobs = [*state.study.jobs(to_train, state.columns), *state.study.quality_jobs()]
+    jobs: list[Job] = [*state.study.jobs(to_train, state.columns), *state.study.quality_jobs()]
     wait_with_progress(state.runner.submit(jobs), "Training")
     state.refresh()
     if (errors := state.scores()["error"]).all():

@@ -1,6 +1,7 @@
 """The shapes and colours of a logo's letters, and the small logo by which a motif shows in a notebook."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.core.sequences import BASES
 
@@ -12,9 +13,9 @@ def _ring(start: float, end: float, radii: tuple[float, float]) -> np.ndarray:
     return 0.5 + np.column_stack([np.cos(angles), np.sin(angles)]) * radii
 
 
-def _fill_square(*pieces: object) -> np.ndarray:
+def _fill_square(*pieces: ArrayLike) -> np.ndarray:
     """One closed outline in the unit square, ending in the NaN that lifts the pen."""
-    points = np.vstack(pieces)  # type: ignore[call-overload]
+    points = np.vstack(pieces)
     points = (points - points.min(axis=0)) / np.ptp(points, axis=0)
     return np.vstack([points, points[:1], [np.nan, np.nan]])
 

@@ -116,7 +116,7 @@ def _draw_layer(axes: Axes, layer: Layer, order: int) -> None:
         edges = np.broadcast_arrays(*map(np.atleast_1d, (layer.left, layer.right, layer.bottom, layer.top)))
         corners = np.array(edges, float).T[:, [[0, 2], [1, 2], [1, 3], [0, 3]]]
         fills = _rgba(layer.color, layer.alpha, len(corners))
-        axes.add_collection(PolyCollection(corners, facecolors=fills, linewidths=0, zorder=order))
+        axes.add_collection(PolyCollection(list(corners), facecolors=fills, linewidths=0, zorder=order))
     elif isinstance(layer, Lines):
         paths = [np.column_stack(path) for path in zip(layer.xs, layer.ys, strict=True)]
         style: Any = {"linewidths": np.multiply(layer.width, _POINTS_PER_PIXEL), "zorder": order}

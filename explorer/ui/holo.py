@@ -6,6 +6,8 @@ import panel as pn
 
 from explorer.ui.box import FILLING, box
 
+_FITTED: dict[str, Any] = {"responsive": True, "toolbar": None, "active_tools": []}
+
 
 class HoloPlot(pn.viewable.Viewer):
     """Fills its box, as a `Canvas` does. Make it with `View.plot`, and call `show` in `update`."""
@@ -24,11 +26,6 @@ class HoloPlot(pn.viewable.Viewer):
         """`figure` is an element or an overlay, or None for an empty box."""
         if figure is not self.figure:
             self.figure = figure
-            fitted = {
-                "responsive": True,
-                "toolbar": None,
-                "active_tools": [],
-                "backend": "bokeh",
-                "clone": True,
-            }
-            self._pane.object = None if figure is None else figure.opts(**fitted)
+            self._pane.object = (
+                None if figure is None else figure.opts(**_FITTED, backend="bokeh", clone=True)
+            )

@@ -177,7 +177,8 @@ class View(pn.viewable.Viewer):
             self.is_empty, self.message.text = False, ""
         except ExplorerError as error:
             self.is_empty, self.message.text = True, str(error)
-            for place in (*self.plots, *self.tables):
+            places: list[HoloPlot | Table] = [*self.plots, *self.tables]
+            for place in places:
                 place.show(None)
         for canvas in self.canvases:
             canvas.dark = self.state.dark

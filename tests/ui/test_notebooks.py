@@ -58,15 +58,13 @@ def test_in_jupyterlab_the_explorer_answers_a_click_and_another_cell_follows(vis
         "explorer.view('scatter', 250)",
         "explorer",
     ]
-    nbformat.write(
-        nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources))), tmp_path / "n.ipynb"
-    )
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "n.ipynb")
     settings = tmp_path / "settings" / "@jupyterlab" / "apputils-extension"
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
-    folders = {
-        f"JUPYTER{name}_DIR": str(tmp_path / name) for name in ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES")
-    }
+    folders = {f"JUPYTER{name}_DIR": str(tmp_path / name) for name in ("_CONFIG", "_DATA", "LAB_WORKSPACES")}
     environment = os.environ | folders | {"JUPYTERLAB_SETTINGS_DIR": str(tmp_path / "settings")}
     command = [
         sys.executable,
@@ -84,7 +82,7 @@ def test_in_jupyterlab_the_explorer_answers_a_click_and_another_cell_follows(vis
     ]
     with served(command=command, env=environment) as address:
         app = visit(f"{address.split('/lab')[0]}/doc/tree/n.ipynb", width=1600, height=1700)
-        app.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+        app.page.get_by_text("| Idle").wait_for()
         app.page.get_by_role("menuitem", name="Run", exact=True).click()
         app.page.get_by_text("Run All Cells", exact=True).click()
         app.wait_for_layer("secondary", "titles", "Primary")
