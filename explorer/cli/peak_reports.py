@@ -1,6 +1,6 @@
 """The three reports of `tf-explorer peaks`. Each runs its jobs, prints, and returns the full table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,6 @@ import typer
 from explorer.algorithms.peaks.base import StartedAlgorithm
 from explorer.algorithms.peaks.start import DE_NOVO, is_de_novo, jaspar_motif
 from explorer.algorithms.registry import make_algorithm
-from explorer.algorithms.supplied import ANY_TF, Supplied
 from explorer.cli.common import messages, print_table, wait_with_progress
 from explorer.core.errors import InputError
 from explorer.core.motif import Motif
@@ -19,10 +18,9 @@ from explorer.datasets.dataset import Dataset
 from explorer.datasets.peak_options import NEGATIVES
 from explorer.datasets.peak_sets import PeakSource, open_peak_sets
 from explorer.datasets.relatives import SAME
-from explorer.datasets.start_matrices import is_named, models_in, start_matrix
+from explorer.datasets.start_matrices import imported_rows, start_matrix
 from explorer.evaluation import peak_tables
 from explorer.evaluation.cross_validation import peak_method
-from explorer.models import MatrixModel
 from explorer.workspace import transfer_study
 from explorer.workspace.peak_study import PeakProtocol, PeakStudy, peak_methods
 from explorer.workspace.runner import Runner
@@ -110,7 +108,7 @@ def figure_3(
     rows = [make_algorithm(name) for name in names]
     if dataset is None and (unusable := [row.about.name for row in rows if row.data == "array"]):
         raise InputError(f"{unusable[0]} trains on arrays. Give some with --arrays.")
-    imported, cells = _imported(files, [source.tf for source in sources.values()]), []
+    imported, cells = imported_rows(files, [source.tf for source in sources.values()]), []
     for name, source in sources.items():
         if dataset and not columns and not transfer_study.arrays_for(dataset, source.tf):
             messages.print(f"{name}: no array is of {source.tf} or a known relative. Name one with --tfs.")
@@ -155,7 +153,7 @@ def assay(
 ) -> pd.DataFrame:
     if dataset and columns is None and len({ref.tf.casefold() for ref in dataset.arrays}) > 1:
         raise InputError(f"Name the assay's TF with --tfs. The arrays have: {', '.join(dataset.columns)}.")
-    rows = [*(array_methods(names or ASSAY_ALGORITHMS) if dataset else []), *_imported(files, [])]
+    rows = [*(array_methods(names or ASSAY_ALGORITHMS) if dataset else []), *imported_rows(files, [])]
     columns = columns or (dataset.columns if dataset else [])
     table = _run(runner, transfer_study.assay_cells(values, higher_is_stronger, rows, dataset, columns))
 
@@ -170,21 +168,6 @@ def assay(
         typer.echo(f"Not held out, since the assay has some of their probes: {', '.join(seen)}.")
     _explain_mark(table)
     return table
-
-
-def _imported(files: Iterable[Path], tfs: Sequence[str]) -> list[Supplied]:
-    """A row per file whose motifs are named after the TFs; otherwise a row per motif, for every set."""
-    rows = []
-    for file in dict.fromkeys(files):
-        found = models_in(file)
-        motifs = [one for one in found if isinstance(one, Motif)]
-        if named := {tf: motif for tf in tfs for motif in reversed(motifs) if is_named(motif, tf)}:
-            rows.append(Supplied.from_motifs(str(file), named))
-            continue
-        for number, one in enumerate(found, 1):
-            model = MatrixModel.from_motif(one) if isinstance(one, Motif) else one
-            rows.append(Supplied(f"{file} #{number}" if len(found) > 1 else str(file), {ANY_TF: model}))
-    return rows
 
 
 def _tell_notices(sets: Iterable[PeakSet]) -> None:

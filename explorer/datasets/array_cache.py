@@ -20,7 +20,8 @@ from explorer.core.archive import digest, replacing
 from explorer.core.array import PBMArray
 from explorer.core.design import Design
 from explorer.core.errors import InputError, StorageError
-from explorer.datasets.catalogue import cache_folder, sha256_of
+from explorer.core.folders import cache_folder
+from explorer.datasets.catalogue import sha256_of
 from explorer.datasets.dataset import ArrayRef
 from explorer.io.pbm import each_array
 from explorer.io.text import readable

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
-from platformdirs import user_cache_path
-
 from explorer.core.errors import InputError, StorageError
+from explorer.core.folders import data_folder, data_folders
 from explorer.core.monitor import checkpoint
 
 #: Called with the bytes done and the bytes in all.
@@ -90,16 +89,6 @@ def _catalogue() -> dict[str, PublicSet]:
 CATALOGUE = _catalogue()
 
 
-def cache_folder() -> Path:
-    """The user's own cache, which can be deleted at any time."""
-    return user_cache_path("tf-explorer", appauthor=False)
-
-
-def data_folder() -> Path:
-    """Where downloads are kept. `TF_EXPLORER_DATA` moves it."""
-    return Path(os.environ.get("TF_EXPLORER_DATA") or cache_folder() / "data").expanduser().absolute()
-
-
 def public_set(name: str) -> PublicSet:
     if name.casefold() not in CATALOGUE:
         raise InputError(f"No public set is called {name!r}. Choose from: {', '.join(CATALOGUE)}.")
@@ -125,15 +114,10 @@ def _is_whole(folder: Path, file: PublicFile) -> bool:
         return False
 
 
-def _places() -> list[Path]:
-    """A shared data folder may be read-only, so what it lacks goes to the user's own."""
-    return list(dict.fromkeys([data_folder(), cache_folder() / "data"]))
-
-
 def cached_folder(name: str) -> Path | None:
     """The set's folder if every file is there with the right SHA-256, else None."""
     chosen = public_set(name)
-    whole = (folder for folder in _places() if all(_is_whole(folder, file) for file in chosen.files))
+    whole = (folder for folder in data_folders() if all(_is_whole(folder, file) for file in chosen.files))
     return next((folder / chosen.name for folder in whole), None)
 
 
@@ -160,7 +144,7 @@ def fetch(name: str, progress: Progress | None = None, mirror: str | None = None
 
 
 def _writable_place(chosen: PublicSet) -> Path:
-    for folder in _places():
+    for folder in data_folders():
         try:
             (folder / chosen.name).mkdir(parents=True, exist_ok=True)
         except OSError:

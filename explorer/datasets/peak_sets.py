@@ -1,6 +1,7 @@
 """Finding peak sets: in files, in folders, in the catalogue, and in the simulator."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,10 +17,15 @@ from explorer.datasets.peak_files import with_shuffles
 from explorer.datasets.peak_folders import sources_in_files
 from explorer.datasets.peak_options import NEGATIVES, PeakOptions
 from explorer.datasets.peak_source import PeakSource
+from explorer.datasets.simulator import planted_truth
+from explorer.io.fasta import is_two_bit
+from explorer.io.kinds import identify
 from explorer.io.text import FilePath
 
 #: The catalogue's entries that hold peaks.
 PUBLIC_PEAKS = (*(name for name, entry in CATALOGUE.items() if entry.kind == "peaks"), "pho4")
+#: Factors of the simulated arrays that have simulated peaks too.
+PLANTED_PEAKS = ("SimPlain", "SimPalindrome", "SimLong")
 
 
 def open_peak_sets(
@@ -47,6 +53,8 @@ def open_peak_sets(
             files.append(path)
         elif str(source).lower() == "simulated":
             found += _simulated(settings)
+        elif source in PLANTED_PEAKS:
+            found.append(_planted(str(source), planted_truth(str(source)).motifs[0], None, settings))
         elif str(source).lower() in PUBLIC_PEAKS:
             found += _in_folder(fetch(str(source)), shared, settings)
         else:
@@ -63,6 +71,30 @@ def open_peak_sets(
     return {name: replace(source, name=name) for name, source in zip(names, found, strict=True)}
 
 
+def arrays_and_peaks(sources: Iterable[Any]) -> tuple[list[Any], list[Any]]:
+    """Tell the sources of `open_dataset` from those that hold peaks and no arrays."""
+    sides: tuple[list[Any], list[Any]] = [], []
+    for source in sources:
+        sides[isinstance(source, str | Path) and _holds_only_peaks(source)].append(source)
+    return sides
+
+
+def _holds_only_peaks(source: FilePath) -> bool:
+    has_peaks = False
+    try:
+        if not (path := Path(source).expanduser()).exists():
+            return (entry := CATALOGUE.get(str(source).lower())) is not None and entry.kind == "peaks"
+        for file in _files_in(path) if path.is_dir() else [path]:
+            with suppress(InputError):
+                kind = "peaks" if is_two_bit(file) else identify(file)
+                if kind in ("arrays", "sample sheet"):
+                    return False
+                has_peaks |= kind == "peaks"
+    except (OSError, RuntimeError):  # `open_dataset` says what is wrong with the path.
+        return False
+    return has_peaks
+
+
 def _preferring(source: PeakSource, kind: str) -> PeakSource:
     if kind not in source.readers:
         source.load(kind)  # Says what is lacking.
@@ -70,25 +102,33 @@ def _preferring(source: PeakSource, kind: str) -> PeakSource:
 
 
 def _simulated(options: PeakOptions) -> list[PeakSource]:
-    def read(number: int, motif: Motif, shuffled: bool) -> PeakSet:
-        seed = options.seed + number
-        peaks = peak_simulator.simulate_peaks(motif, options.top or 1000, options.width or 100, seed=seed)
-        return with_shuffles(peaks, seed) if shuffled else peaks
-
     sources = []
     for number, (name, site) in enumerate(peak_simulator.SIMULATED_SITES.items()):
-        truth = peak_simulator.motif_of_site(name, site)
-        readers = {kind: partial(read, number, truth, kind == "shuffled") for kind in ("flanks", "shuffled")}
         # As a database's motif might be, the start is too sure of the weak positions.
         start = peak_simulator.motif_of_site(f"{name} (simulated)", site, strong=0.85, weak=0.85)
-        sources.append(PeakSource(name, name, readers, ("flanks",), start, peak_simulator.CREDIT, True))
+        truth = peak_simulator.motif_of_site(name, site)
+        sources.append(_planted(name, truth, start, replace(options, seed=options.seed + number)))
     return sources
 
 
-def _in_folder(folder: Path, shared: Path | None, options: PeakOptions) -> list[PeakSource]:
-    files = sorted(
+def _planted(name: str, truth: Motif, start: Motif | None, options: PeakOptions) -> PeakSource:
+    def read(shuffled: bool) -> PeakSet:
+        count, width = options.top or 1000, options.width or 100
+        peaks = peak_simulator.simulate_peaks(truth, count, width, seed=options.seed)
+        return with_shuffles(peaks, options.seed) if shuffled else peaks
+
+    readers = {kind: partial(read, kind == "shuffled") for kind in ("flanks", "shuffled")}
+    return PeakSource(name, name, readers, ("flanks",), start, peak_simulator.CREDIT, True)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(
         file for file in folder.iterdir() if file.is_file() and not file.name.startswith((".", "~$"))
     )
+
+
+def _in_folder(folder: Path, shared: Path | None, options: PeakOptions) -> list[PeakSource]:
+    files = _files_in(folder)
     found = sources_in_files(files, shared, options, skip_others=True)
     if not found:
         problem = "this folder holds no peaks. Give FASTA, BED, narrowPeak, or tables with labels."

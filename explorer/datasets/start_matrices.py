@@ -1,13 +1,15 @@
 """Matrices and models that the user names by a file, or by their place in JASPAR."""
 
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from zipfile import is_zipfile
 
 from explorer.algorithms.peaks.start import as_start, jaspar_motif, looks_like_path
+from explorer.algorithms.supplied import ANY_TF, Supplied
 from explorer.core.errors import InputError
 from explorer.core.motif import Motif
 from explorer.io.motifs import read_motifs
-from explorer.models import Model, load_model
+from explorer.models import MatrixModel, Model, load_model
 
 
 def start_matrix(source: str | Path, tf: str = "") -> Motif:
@@ -43,3 +45,22 @@ def models_in(path: str | Path) -> list[Model | Motif]:
 
 def is_named(motif: Motif, tf: str) -> bool:
     return bool(tf) and tf.casefold() in (motif.name.casefold(), motif.identifier.casefold())
+
+
+def imported_rows(
+    files: Iterable[Path], tfs: Sequence[str], name: Callable[[Path], str] = str
+) -> list[Supplied]:
+    """A row per file whose motifs are named after the TFs; otherwise a row per motif, for every set."""
+    rows = []
+    for file in dict.fromkeys(files):
+        found = models_in(file)
+        motifs = [one for one in found if isinstance(one, Motif)]
+        if named := {tf: motif for tf in tfs for motif in reversed(motifs) if is_named(motif, tf)}:
+            rows.append(Supplied.from_motifs(name(file), named))
+            continue
+        for number, one in enumerate(found, 1):
+            model = MatrixModel.from_motif(one) if isinstance(one, Motif) else one
+            rows.append(
+                Supplied(f"{name(file)} #{number}" if len(found) > 1 else name(file), {ANY_TF: model})
+            )
+    return rows

@@ -17,6 +17,7 @@ from explorer.models.base import Model
 from explorer.models.combined import CombinedModel
 from explorer.models.kmer import KmerModel
 from explorer.models.matrix import MatrixModel
+from explorer.models.sites import SiteTrees
 
 #: A site's strand, as an index into this. A model of words reads both at once.
 STRANDS = ("+", "-", ".")
@@ -219,12 +220,12 @@ def window_width(model: Model) -> int:
 
 
 def _score_windows(model: Model, windows: np.ndarray) -> np.ndarray:
+    # A site that could slide within the window would count once for each place, in random DNA too.
+    score = model.score_centred if isinstance(model, SiteTrees) else model.score_codes
     scores = np.empty(len(windows))
     for first in range(0, len(windows), _BATCH):
         checkpoint()
-        scores[first : first + _BATCH] = model.score_codes(
-            np.ascontiguousarray(windows[first : first + _BATCH])
-        )
+        scores[first : first + _BATCH] = score(np.ascontiguousarray(windows[first : first + _BATCH]))
     return scores
 
 
@@ -257,10 +258,7 @@ def _window_scores(model: Model, codes: np.ndarray, width: int) -> np.ndarray:
     """(windows,) scores. Where the model is a sum over words, each word is looked up once, not per window."""
     checkpoint()
     if isinstance(model, CombinedModel):
-        parts = model.binding_parts
-        return np.sum(
-            [p.weight * p.model.gain * _window_scores(p.model, codes, width) for p in parts], axis=0
-        )
+        return model.weigh(lambda part: _window_scores(part, codes, width))
     if isinstance(model, KmerModel) and model.pooling == "sum":
         strands = np.stack([codes, reverse_complement_codes(codes)])
         totals = np.zeros(len(codes) - width + 1)

@@ -8,6 +8,7 @@ from explorer.core.errors import InputError
 from explorer.io.columns import find_role, predicted_columns, value_column, value_columns
 from explorer.io.kmer_scores import holds_kmer_scores
 from explorer.io.motif_blocks import motif_blocks
+from explorer.io.regions import has_coordinates
 from explorer.io.sample_sheet import FILE_NAMES, is_sample_sheet
 from explorer.io.tables import Table, open_table
 from explorer.io.text import FilePath, NotTextError, numbered_lines, zip_members
@@ -53,12 +54,22 @@ def _is_submission(table: Table) -> bool:
     return has_roles and not table.of_kind("dna") and find_role(table, "sequence") is None
 
 
+def _is_bed(table: Table) -> bool:
+    """A matrix of counts has columns of whole numbers too, but they do not rise in every row."""
+    if not has_coordinates(table):
+        return False
+    if table.kinds[1:] != ["number"] * (len(table.kinds) - 1) or len(table.kinds) < 4:
+        return True
+    names = {row[0].upper().strip(":") for row in table.sample}
+    spans = (row[1:3] for row in table.sample)
+    return names != set("ACGT") and all(a.isdecimal() and b.isdecimal() and int(a) < int(b) for a, b in spans)
+
+
 def _kind_of_table(table: Table) -> FileKind:
     if _is_submission(table) or predicted_columns(table):
         return "arrays" if find_role(table, "value") is not None and table.of_kind("dna") else "predictions"
     if not table.of_kind("dna") and find_role(table, "sequence") is None:
-        is_bed = table.kinds[1:3] == ["number", "number"] and table.sample[0][0].lower().startswith("chr")
-        return "peaks" if is_bed else _motifs_or_unknown(table.path)
+        return "peaks" if _is_bed(table) else _motifs_or_unknown(table.path)
     if holds_kmer_scores(table):
         return "k-mer scores"
     if find_role(table, "value") is not None:

@@ -81,10 +81,11 @@ class CombinedModel(Model):
         return linked if self.curve is None else np.interp(linked, self.curve[0], self.curve[1])
 
     def score_codes(self, codes: np.ndarray) -> np.ndarray:
-        return self._weigh(lambda model: model.score_codes(codes))
+        return self.weigh(lambda model: model.score_codes(codes))
 
     def word_scores(self) -> np.ndarray:
-        return self._weigh(lambda model: model.word_scores())
+        return self.weigh(lambda model: model.word_scores())
 
-    def _weigh(self, scores: Callable[[Model], np.ndarray]) -> np.ndarray:
+    def weigh(self, scores: Callable[[Model], np.ndarray]) -> np.ndarray:
+        """The weighted sum of what `scores` gives for each binding part."""
         return np.sum([part.weight * part.model.gain * scores(part.model) for part in self.binding_parts], 0)

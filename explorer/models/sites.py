@@ -194,6 +194,11 @@ class SiteTrees(SiteModel):
         log_odds = self.trees.predict(self.features.of(regions, sites))
         return np.where(sites.found, 1 / (1 + np.exp(-log_odds)), 0.0)
 
+    def score_centred(self, codes: np.ndarray) -> np.ndarray:
+        """(windows,) scores of windows of `width` bases, each with its site held in the middle."""
+        margin = (self.width - self.features.finder.width) // 2
+        return self.score_regions(Regions.of_codes(codes).narrowed(np.full(len(codes), margin)))
+
     def word_scores(self) -> np.ndarray:
         """A site wider than a word cannot be read from it, so the finder's scores stand in."""
         finder = self.features.finder

@@ -14,6 +14,7 @@ from explorer.core.errors import ExplorerError
 from explorer.io import safe_file_name
 from explorer.ui.state import Notice, State
 
+SLIM_BUTTON = {"whiteSpace": "nowrap", "padding": "2px 10px", "fontSize": "12px", "minHeight": 0}
 #: Writes the file to a path.
 Writer = Callable[[Path], None]
 
@@ -25,7 +26,7 @@ class Download(pn.viewable.Viewer):
         super().__init__()
         self._state = state
         self._write: Any = None
-        style = {"variant": "outlined", "size": "small", "margin": 0, "sx": {"whiteSpace": "nowrap"}}
+        style = {"variant": "outlined", "size": "small", "margin": 0, "sx": SLIM_BUTTON}
         self.button = pmui.FileDownload(
             label=label, filename="none", callback=self._send, disabled=True, **style
         )

@@ -11,10 +11,10 @@ import param
 
 from explorer.core.errors import CancelledError, ExplorerError
 from explorer.core.genome import MAX_GENOME_BASES, Genome
-from explorer.core.monitor import collected_notes
 from explorer.io.fasta import read_genome, typed_sequences
 from explorer.models import LookupModel, Model
-from explorer.ui.state import Notice, State
+from explorer.ui.noting import start_noted
+from explorer.ui.state import State
 from explorer.workspace.scan_report import Findings, examine, example_sequence
 from explorer.workspace.scanning import named_models, open_models
 
@@ -131,17 +131,7 @@ class ScanState(param.Parameterized):
         )
 
     def run(self, label: str, work: Callable[[Any], Any], then: Callable[[Any], None]) -> None:
-        """Start slow work, and show what it notes."""
-
-        def noted(report: Any) -> tuple[Any, list[str]]:
-            with collected_notes() as notes:
-                return work(report), notes
-
-        def finish(outcome: tuple[Any, list[str]]) -> None:
-            self.state.notice = Notice("\n".join(outcome[1])) if outcome[1] else None
-            then(outcome[0])
-
-        self.state.activity.start(label, noted, finish)
+        start_noted(self.state, label, work, then)
 
     def _open(self, read: Callable[[], Genome | None]) -> None:
         def use(genome: Genome | None) -> None:

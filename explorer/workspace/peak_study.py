@@ -1,6 +1,6 @@
 """The results of the 2018 study on some peak sets: which jobs make them, and the tables that they fill."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,12 +55,19 @@ def peak_methods(names: Iterable[str | PeakAlgorithm] | None = None, **options: 
 class PeakStudy:
     """Finds and makes the results of some peak sets under one protocol. Making one costs nothing.
 
-    A set is read when its first key is asked for. `sets` are names; by default, all.
+    A set is read when its first key is asked for. `sets` are names; by default, all. A guest's results on
+    sets that are not `shared` have keys that start with `owner`, so that they stay private.
     """
 
     def __init__(
-        self, sources: Mapping[str, PeakSource], runner: Runner, protocol: PeakProtocol | None = None
+        self,
+        sources: Mapping[str, PeakSource],
+        runner: Runner,
+        protocol: PeakProtocol | None = None,
+        owner: str = "",
+        shared: Collection[str] = (),
     ) -> None:
+        self._owners = {name: owner * (name not in shared) for name in sources}
         self.sources, self.runner, self.workspace = sources, runner, runner.workspace
         self.protocol = protocol or PeakProtocol()
         self._jobs: dict[tuple[str, str], CrossValidationJob] = {}
@@ -76,7 +83,7 @@ class PeakStudy:
             if isinstance(method, StartedAlgorithm):
                 method = peak_method(method, start=self.start(name), sites=protocol.sites)
             content = PEAK_SCORING_VERSION, peaks.digest, protocol.folds, protocol.small_training
-            key = f"{digest(content)}-{digest(method.identity)}"
+            key = f"{self._owners[name]}{digest(content)}-{digest(method.identity)}"
             self._jobs[cell] = CrossValidationJob(key, peaks, method, protocol.folds, protocol.small_training)
         return self._jobs[cell]
 
@@ -91,9 +98,8 @@ class PeakStudy:
     def shape_job(self, name: str) -> ShapeJob:
         peaks = self.sources[name].load(self.protocol.negatives)
         method = peak_method("JASPAR", start=self.start(name))
-        return ShapeJob(
-            f"{digest((PEAK_SCORING_VERSION, peaks.digest, self.start(name)))}-shape", peaks, method
-        )
+        content = digest((PEAK_SCORING_VERSION, peaks.digest, self.start(name)))
+        return ShapeJob(f"{self._owners[name]}{content}-shape", peaks, method)
 
     def summary(self, name: str, method: PeakAlgorithm) -> Summary | None:
         """None until the job has run; then its `folds` and `notes`, or its `error`."""

@@ -22,6 +22,7 @@ from explorer.io.regions import bed_lines
 from explorer.io.text import FilePath, zip_members
 from explorer.io.writing import Destination, writing
 from explorer.models import MatrixModel, Model, load_model
+from explorer.models.sites import NO_AFFINITY_SCALE
 
 Models: TypeAlias = Model | Motif | Iterable[Model | Motif] | Mapping[str, Model | Motif]
 
@@ -58,8 +59,16 @@ def _name(model: Model | Motif) -> str:
     return (f"{origin.tf} {origin.algorithm}".strip() or "model") + " (simulated)" * origin.simulated
 
 
+def _usable(models: Models) -> dict[str, Model]:
+    """`named_models`, with a note on each whose scores could be mistaken for energies."""
+    named = named_models(models)
+    if ranking := [name for name, model in named.items() if getattr(model, "ranks_only", False)]:
+        note(f"{', '.join(ranking)}: {NO_AFFINITY_SCALE}")
+    return named
+
+
 def _scanners(models: Models, p_value: float, gc: float) -> dict[str, Scanner]:
-    scanners = {name: scanner_of(model, p_value, gc) for name, model in named_models(models).items()}
+    scanners = {name: scanner_of(model, p_value, gc) for name, model in _usable(models).items()}
     blind = {name: s.least_p_value for name, s in scanners.items() if s.least_p_value > p_value}
     if blind:
         names = ", ".join(list(blind)[:5]) + f" and {len(blind) - 5} more" * (len(blind) > 5)
@@ -186,7 +195,7 @@ def variant_effect(
     A row per model and variant: `reference_score`, `variant_score`, their `change`, and the p-value of the
     best site over each allele.
     """
-    named, genome = named_models(models), as_genome(sequences)
+    named, genome = _usable(models), as_genome(sequences)
     listed = [variants] if isinstance(variants, str) else variants
     parsed = [mutations.Variant.parse(v) if isinstance(v, str) else v for v in listed]
     numbers, tables = mutations.locate(parsed, genome), []
@@ -204,7 +213,7 @@ def mutation_map(models: Models, sequences: Sequences) -> pd.DataFrame:
     A row per model and base: `model`, `sequence`, `position` (from 1), `reference`, and a column for each
     of A, C, G and T.
     """
-    named, genome = named_models(models), as_genome(sequences)
+    named, genome = _usable(models), as_genome(sequences)
     if genome.lengths.sum() * len(named) > mutations.MAX_MAPPED_BASES:
         raise InputError(
             f"{genome.lengths.sum():,} bases by {len(named):,} models are past the limit of "

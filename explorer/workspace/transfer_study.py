@@ -1,7 +1,7 @@
 """Figure 3 of the 2013 study and its other assays, as lists of cells: a job, and the facts of its row."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import pandas as pd
@@ -56,6 +56,10 @@ class Cell:
 
     job: InVivoJob | AssayJob
     facts: dict[str, Any]
+
+    def owned_by(self, owner: str) -> "Cell":
+        """The cell with a key that starts with `owner`, so that a guest's result stays private."""
+        return Cell(replace(self.job, key=owner + self.job.key), self.facts)
 
 
 def default_negatives(source: PeakSource) -> tuple[str, ...]:

@@ -8,8 +8,9 @@ import pytest
 import explorer as ex
 from explorer.cli import main
 from explorer.core.errors import CancelledError
+from explorer.core.folders import cache_folder
 from explorer.core.monitor import cancelled_by
-from explorer.datasets.catalogue import CATALOGUE, PublicFile, cache_folder, cached_folder, fetch
+from explorer.datasets.catalogue import CATALOGUE, PublicFile, cached_folder, fetch
 
 CONTENT = {"dream5/a.txt": b"first" * 50_000, "dream5/b.txt": b"second" * 50_000}
 TOTAL = sum(map(len, CONTENT.values()))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import explorer as ex
+from explorer.core.folders import cache_folder
 from explorer.datasets import array_cache
-from explorer.datasets.catalogue import cache_folder
 from explorer.datasets.opening import add_arrays
 from tests.planted import random_dna
 

@@ -4,7 +4,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import explorer as ex
+from explorer.datasets.peak_sets import arrays_and_peaks
 from tests.genomes import GENOME, fasta
+from tests.planted import planted_array
 
 
 def test_a_folder_pairs_peaks_with_their_negatives_genome_and_motif(tmp_path):
@@ -99,3 +101,25 @@ def test_yeast_regions_give_the_published_flanks(real_data):
     exo = ex.open_peak_sets(real_data / "yeast", whole=True)["Reb1_Rhee2011"].load("genomic")
     assert exo.lengths.tolist() == [30] * 2 * 975
     assert ex.open_peak_sets(real_data / "public/pho4")["Pho4"].load().labels.sum() == 74
+
+
+@pytest.mark.parametrize("rows", ["1\t100\t200\n2\t50\t90\n", "X\t100\t200\tpeak\t7\t+\n", "2L\t5\t9\t30\n"])
+def test_regions_are_known_without_chr(tmp_path, rows):
+    (tmp_path / "peaks.txt").write_text(rows)
+    assert ex.identify(tmp_path / "peaks.txt") == "peaks"
+
+
+def test_sources_of_peaks_are_told_from_those_of_arrays(tmp_path):
+    for name in ("peaks", "both"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "x.bed").write_text("1\t100\t200\n")
+    ex.write_arrays([planted_array("HK", probes=2000)], tmp_path / "both" / "array.tsv")
+    arrays, peaks = [tmp_path / "both", "dream5", "missing"], [tmp_path / "peaks", "ctcf"]
+    assert arrays_and_peaks([*peaks, *arrays]) == (arrays, peaks)
+
+
+def test_a_simulated_array_factor_has_peaks_with_its_site():
+    source = ex.open_peak_sets("SimPlain")["SimPlain"]
+    peaks = source.load()
+    has_site = [("GATAAG" in one or "CTTATC" in one) for one in peaks.sequences]
+    assert source.simulated and roc_auc_score(peaks.labels, has_site) > 0.6

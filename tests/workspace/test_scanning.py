@@ -16,6 +16,7 @@ from explorer.core.sequences import reverse_complement
 from explorer.models import CombinedModel, Part
 from explorer.workspace import scanning
 from tests.planted import random_dna
+from tests.planted_peaks import START, cache_made_up_shape_table, planted_peaks
 
 SITE = "TGACGCAA"
 MOTIF = ex.Motif("planted", np.array([[17 if base == letter else 1 for base in "ACGT"] for letter in SITE]))
@@ -165,6 +166,20 @@ def test_sites_do_not_depend_on_where_stretches_end(monkeypatch):
 def test_a_motif_too_short_for_the_p_value_says_so():
     sites = ex.scan(ex.Motif("short", MOTIF.probabilities[:5]), SITE)
     assert sites.empty and "Raise the p-value above 0.00098" in sites.attrs["notices"][0]
+
+
+def test_a_matrix_without_an_affinity_scale_says_so():
+    model = ex.train("DAMO", planted_peaks(), start=START)
+    assert "no affinity scale" in ex.scan(model, DNA).attrs["notices"][0]
+    assert not ex.scan(model.rescaled(planted_peaks()), DNA).attrs["notices"]
+
+
+def test_trees_on_shape_find_the_planted_sites(tmp_path, monkeypatch):
+    cache_made_up_shape_table(tmp_path)
+    monkeypatch.setenv("TF_EXPLORER_DATA", str(tmp_path))
+    model = ex.train("JASPAR+shape", planted_peaks(), start=START, trees=20)
+    sites = ex.scan(model, "C" * 30 + SITE + "C" * 30 + reverse_complement(SITE) + "C" * 30, p_value=1e-3)
+    assert sites[["start", "strand"]].to_numpy().tolist() == [[27, "+"], [65, "-"]]
 
 
 def test_a_matrix_beside_array_terms_scans_as_that_matrix():
