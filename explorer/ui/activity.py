@@ -91,9 +91,10 @@ class Activity:
 
     def collect(self) -> list[str]:
         """Deliver finished work. Returns the messages of what failed."""
-        if not any(batch.remaining for batch in self._batches):
-            self._batches.clear()
         errors, self._refusals = self._refusals, []
+        if not any(batch.remaining for batch in self._batches):
+            errors += [str(batch.error) for batch in self._batches if batch.error][:1]
+            self._batches.clear()
         for chore in [chore for chore in self._chores if chore.outcome.done()]:
             self._chores.remove(chore)
             try:

@@ -262,7 +262,8 @@ class State(param.Parameterized):
             forget_loaded_arrays()
 
     def refresh(self) -> None:
-        """Take in whatever has finished, and any algorithm that was registered since."""
+        """Take in whatever has finished, in this process or another, and any algorithm registered since."""
+        self.runner.workspace.poll()
         if errors := self.activity.collect():
             self.notice = Notice("\n".join(errors), "error")
         if (methods := self._with_registered(self.methods)) != self.methods:
