@@ -41,14 +41,21 @@ class Brightness:
 
 @shared
 def brightness(array: PBMArray) -> Brightness:
-    values = array.intensities
-    dim, median = np.quantile(values, [0.01, 0.5])
-    # The unit is the median, unless a background was subtracted and left the dim probes near or below 0.
-    unit = max(median, (median - dim) / (1 - DIMMEST), values.std() / 20)
-    logs = np.log(np.maximum(1 + (values - median) / unit, DIMMEST)).astype(np.float32)
-    at_top = values >= values.max() - 0.01 * (values.max() - median)
+    values, logs = array.intensities, log_ratios(array.intensities)
+    at_top = values >= values.max() - 0.01 * (values.max() - np.median(values))
     spread = max(MAD_TO_SD * float(np.median(np.abs(logs))), LEAST_SPREAD)
     return Brightness(logs, at_top & (at_top.sum() > SATURATED_PROBES), spread)
+
+
+def log_ratios(values: np.ndarray) -> np.ndarray:
+    """Each value's log ratio to the median; 0 for one that is missing."""
+    known = np.isfinite(values)
+    if not known.any() or np.ptp(values[known]) == 0:
+        return np.zeros(len(values))
+    dim, median = np.quantile(values[known], [0.01, 0.5])
+    # The unit is the median, unless a background was subtracted and left the dim probes near or below 0.
+    unit = max(median, (median - dim) / (1 - DIMMEST), values[known].std() / 20)
+    return np.log(np.maximum(1 + np.where(known, values - median, 0) / unit, DIMMEST))
 
 
 def contrast(logs: np.ndarray) -> float:

@@ -29,6 +29,7 @@ class EnergyPWM(MatrixAlgorithm):
         "TF Explorer",
         "our own",
         seconds=0.15,
+        version=2,
     )
 
     def fit(self, array: PBMArray) -> MatrixModel:

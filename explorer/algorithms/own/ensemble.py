@@ -21,7 +21,8 @@ class Ensemble(ArrayAlgorithm):
         "Several binding modes with dinucleotides, fitted together with words and trees for probe effects.",
         "TF Explorer",
         "our own",
-        seconds=1.2,
+        seconds=2.0,
+        version=2,
     )
 
     def fit(self, array: PBMArray) -> CombinedModel:
@@ -36,7 +37,8 @@ class EnsembleBias(Ensemble):
         "Ensemble, with each probe's brightness on other TFs' arrays.",
         "TF Explorer",
         "our own",
-        seconds=2.0,
+        seconds=2.5,
+        version=2,
     )
 
     @property

@@ -10,6 +10,7 @@ from explorer.core.compiled import kernel
 from explorer.core.design import Design
 from explorer.core.words import word_count
 from explorer.models.probe_effects import ProbeEffects, ProbeWords, probe_features, word_slots
+from explorer.models.trees import Trees
 
 LINKER_BASES = 3
 #: A pattern, into how many stretches the probe is cut (None for every position), and the ridge penalty.
@@ -22,7 +23,6 @@ TREES: dict[str, Any] = {
     "max_bin": 31,
     "min_data_in_leaf": 50,
 }
-ROUNDS = 60
 
 
 class ProbeTerms:
@@ -42,25 +42,33 @@ class ProbeTerms:
         penalties = np.repeat([0, *(penalty for _, _, penalty in TABLES)], [1, *sizes])
         self._weights = Parameters(len(penalties), PACE * spread * (penalties > 0), penalties / spread**2)
         self._intercept = Parameters(1, 4 * PACE * spread, 0)
+        self._trees: Trees | None = None
+
+    def word_sums(self, rows: np.ndarray) -> np.ndarray:
+        return _add_up(self._slots, rows, self._weights.values)
 
     def values(self, rows: np.ndarray) -> np.ndarray:
-        return _add_up(self._slots, rows, self._weights.values) + self._intercept.values
+        return self.word_sums(rows) + self._intercept.values
 
     def learn(self, rows: np.ndarray, upstream: np.ndarray, rate: float) -> None:
         """Take a step, given the loss's derivative by each row's value."""
         self._weights.step(_share_out(self._slots, rows, upstream, self._starts[-1]), rate)
         self._intercept.step(upstream.sum(), rate)
 
-    def model(self, residuals: np.ndarray) -> ProbeEffects:
-        """The words, and trees for what they leave. Its predictions lack the intercept."""
+    def grow(self, residuals: np.ndarray, count: int) -> np.ndarray:
+        """Grow trees for what the words leave, in place of any earlier ones, and return their values."""
+        features = probe_features(self._codes, self.word_sums(np.arange(len(residuals))))
+        self._trees = grow_trees(features, residuals, count, **TREES)
+        return self._trees.predict(features)
+
+    def model(self) -> ProbeEffects:
+        """Predicts the word sums and the trees, without the intercept."""
         tables = np.split(self._weights.values.astype(float), self._starts)[1:-1]
         words = [
             ProbeWords(pattern, table.reshape(shape))
             for (pattern, shape), table in zip(self._shapes.items(), tables, strict=True)
         ]
-        word_sum = _add_up(self._slots, np.arange(len(self._slots)), self._weights.values)
-        trees = grow_trees(probe_features(self._codes, word_sum), residuals, ROUNDS, **TREES)
-        return ProbeEffects(self._codes.shape[1], tuple(words), trees)
+        return ProbeEffects(self._codes.shape[1], tuple(words), self._trees)
 
 
 @kernel
