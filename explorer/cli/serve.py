@@ -10,7 +10,9 @@ _CLASSROOM = "Every visitor is a guest: private uploads, capped work, and no pat
 
 
 def serve(
-    data: Annotated[list[str] | None, typer.Argument(help="Files, folders or a catalogue name.")] = None,
+    data: Annotated[
+        list[str] | None, typer.Argument(help="Arrays or peaks: files, folders, catalogue names.")
+    ] = None,
     workspace: WorkspaceOption = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default 5006, or any free one.")
@@ -25,9 +27,9 @@ def serve(
     ] = None,
 ) -> None:
     """Open the app. With no data it shows the DREAM5 arrays if they are fetched, or else a simulated set."""
-    from explorer.datasets.opening import open_dataset
+    from explorer.datasets.peak_sets import open_with_peaks
     from explorer.ui import server
     from explorer.ui.app import shared_runner
 
-    dataset, runner = open_dataset(data or None), shared_runner(workspace)
+    dataset, runner = open_with_peaks(data or []), shared_runner(workspace)
     server.serve(dataset, runner, port, browser, classroom, address, password, announce=messages.print)

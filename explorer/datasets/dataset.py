@@ -12,6 +12,7 @@ from explorer.core.archive import digest
 from explorer.core.array import PBMArray
 from explorer.core.design import Design
 from explorer.core.errors import InputError
+from explorer.io.names import design_name
 
 ARRAYS_IN_MEMORY = 100
 #: Probe bias needs no more arrays of a design than this, and a job's cost must not grow with the collection.
@@ -88,6 +89,7 @@ class Dataset:
     families : the structural family of each TF, where it is known.
     notices : what was left out or assumed on opening, a sentence each.
     sources : the paths and catalogue names that open it again.
+    peak_sources : those of the peak sets that were given with it, for the app's In vivo page.
     """
 
     name: str
@@ -97,6 +99,7 @@ class Dataset:
     families: Mapping[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
+    peak_sources: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, arrays: Iterable[PBMArray], name: str = "My arrays") -> "Dataset":
@@ -173,6 +176,7 @@ class Dataset:
     def with_pairing(self, pairing: pd.DataFrame) -> "Dataset":
         """The data set after an edit of its `pairing` table, whose rows must stay in their order."""
         cells = pairing[["tf", "design", "replicate"]].fillna("").astype(str).map(str.strip)
+        cells["design"] = cells["design"].map(design_name)
         if len(cells) != len(self.arrays) or (cells["tf"] == "").any():
             raise InputError("The pairing needs one row for each array, and a TF in every row.")
         edited = zip(self.arrays, cells.to_dict("records"), strict=True)

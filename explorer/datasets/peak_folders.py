@@ -29,12 +29,16 @@ _MOTIF_FILE = re.compile(r"\.(meme|jaspar|pfm|pwm|motifs?|transfac|homer)(\.txt)
 _KIND_IN_NAME = re.compile(r"(.+?)_(dinuc|shuffled|full_genomic|genomic|promoters|flanks|gc-matched)")
 
 
+def _is_motif_file(file: Path) -> bool:
+    return bool(_MOTIF_FILE.search(file.name))
+
+
 def _kinds(files: list[Path], skip_others: bool) -> dict[Path, str]:
     kinds: dict[Path, str] = {}
     for file in files:
         try:
-            kind = None if _MOTIF_FILE.search(file.name) else peak_file_kind(file)
-            if kind is None and not skip_others and not _MOTIF_FILE.search(file.name):
+            kind = None if _is_motif_file(file) else peak_file_kind(file)
+            if kind is None and not skip_others and not _is_motif_file(file):
                 raise InputError.at(file, None, NO_PEAKS)
             if kind:
                 is_genome = kind == "sequences" and has_sequence_longer_than(file, MAX_PEAK_LENGTH)
@@ -143,7 +147,7 @@ def _genome(kinds: Mapping[Path, str], options: PeakOptions) -> Genome | None:
 
 def _motifs_in(folder: Path) -> list[tuple[str, Motif]]:
     motifs = []
-    for file in sorted(file for file in folder.iterdir() if _MOTIF_FILE.search(file.name)):
+    for file in sorted(filter(_is_motif_file, folder.iterdir())):
         try:
             with collected_notes():
                 motifs += [(stem(file), motif) for motif in read_motifs(file)]

@@ -13,6 +13,8 @@ from explorer.core.motif import Motif
 from explorer.core.peaks import PeakSet
 from explorer.datasets import peak_simulator
 from explorer.datasets.catalogue import CATALOGUE, fetch
+from explorer.datasets.dataset import Dataset
+from explorer.datasets.opening import open_dataset
 from explorer.datasets.peak_files import with_shuffles
 from explorer.datasets.peak_folders import sources_in_files
 from explorer.datasets.peak_options import NEGATIVES, PeakOptions
@@ -71,12 +73,17 @@ def open_peak_sets(
     return {name: replace(source, name=name) for name, source in zip(names, found, strict=True)}
 
 
-def arrays_and_peaks(sources: Iterable[Any]) -> tuple[list[Any], list[Any]]:
-    """Tell the sources of `open_dataset` from those that hold peaks and no arrays."""
-    sides: tuple[list[Any], list[Any]] = [], []
+def open_with_peaks(sources: Iterable[Any]) -> Dataset:
+    """As `open_dataset`, but sources that hold peaks and no arrays become its `peak_sources`."""
+    arrays, peaks = [], []
     for source in sources:
-        sides[isinstance(source, str | Path) and _holds_only_peaks(source)].append(source)
-    return sides
+        if isinstance(source, str | Path) and _holds_only_peaks(source):
+            path = Path(source).expanduser()
+            peaks.append(str(path.absolute()) if path.exists() else str(source).lower())
+        else:
+            arrays.append(source)
+    dataset = open_dataset(arrays)
+    return replace(dataset, peak_sources=tuple(peaks)) if peaks else dataset
 
 
 def _holds_only_peaks(source: FilePath) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 import panel as pn
 
 from explorer.core.errors import InputError
-from explorer.datasets.opening import open_dataset
+from explorer.datasets.peak_sets import open_with_peaks
 from explorer.ui import views
 from explorer.ui.notebook import prepare_notebook
 from explorer.ui.shell import Shell
@@ -56,7 +56,7 @@ class Explorer(pn.viewable.Viewer):
     Parameters
     ----------
     data : files, folders, catalogue names or arrays. By default the DREAM5 arrays if they are downloaded,
-        and else a simulated set.
+        and else a simulated set. Peak sets among them go to the In vivo page.
     workspace : the folder that keeps results.
 
     Attributes
@@ -69,7 +69,7 @@ class Explorer(pn.viewable.Viewer):
         sources = [
             source for given in data for source in (given if isinstance(given, list | tuple) else [given])
         ]
-        self.state = State(open_dataset(sources), shared_runner(workspace))
+        self.state = State(open_with_peaks(sources), shared_runner(workspace))
         prepare_notebook()
 
     def __panel__(self) -> pn.viewable.Viewable:

@@ -91,8 +91,7 @@ class ExportDialog(pn.viewable.Viewer):
         return [*offers, heading("The same in Python"), code]
 
     def _buttons(self, files: list[tuple[str, str, Any]]) -> pn.Row:
-        state = self._view.state
-        stem = safe_file_name(f"{state.tf}{'_simulated' * state.dataset.simulated}_{self._view.title}")
+        stem = safe_file_name(f"{self._view.subject()}_{self._view.title}")
         style = {"variant": "outlined", "size": "small", "margin": (4, 8, 4, 0)}
         buttons = [
             pmui.FileDownload(

@@ -15,13 +15,12 @@ from explorer.io.fasta import read_genome, typed_sequences
 from explorer.models import LookupModel, Model
 from explorer.ui.noting import start_noted
 from explorer.ui.state import State
+from explorer.ui.uploads import MAX_GUEST_BASES
 from explorer.workspace.scan_report import Findings, examine, example_sequence
 from explorer.workspace.scanning import named_models, open_models
 
 #: The menu lists so many sequences. A variant can name any.
 LISTED_SEQUENCES = 500
-#: A genome is unpacked on the server's disk, which a class shares.
-MAX_GUEST_BASES = 250_000_000
 _WAIT_SECONDS = 0.08
 Loaders = dict[str, Callable[[], Model]]
 

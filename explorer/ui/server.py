@@ -13,7 +13,7 @@ import psutil
 
 from explorer.core.errors import ExplorerError, InputError
 from explorer.datasets.dataset import Dataset
-from explorer.datasets.opening import open_dataset
+from explorer.datasets.peak_sets import open_with_peaks
 from explorer.ui.app import shared_runner
 from explorer.ui.shell import ASSETS, Shell
 from explorer.ui.state import Notice, State
@@ -42,7 +42,7 @@ def visit(dataset: Dataset, runner: Runner, trusted: bool) -> pn.viewable.Viewab
 
 @cache
 def _opened(data: tuple[str, ...]) -> Dataset:
-    return open_dataset(list(data) or None)
+    return open_with_peaks(data)
 
 
 def visit_from_arguments() -> pn.viewable.Viewable:

@@ -95,7 +95,8 @@ class State(param.Parameterized):
 
         Any other is a guest, who shares `dataset` and its results, and leaves nothing of their own behind.
         """
-        super().__init__()
+        super().__init__(page="In vivo" if dataset.peak_sources else "Compare")
+        self.peak_sources = dataset.peak_sources
         self.runner, self.trusted, self.activity = runner, trusted, Activity(runner, capped=not trusted)
         #: Starts the keys of results that only this visitor may have; empty if the visitor is trusted.
         self.owner = "" if trusted else f"{PRIVATE}{uuid4().hex}-"
@@ -162,6 +163,10 @@ class State(param.Parameterized):
         published = self.methods.get(f"{self.algorithm.removesuffix('_PWM')}_sec")
         is_same = published is not None and published.changed_options == options
         return published if is_same else method.with_options(secondary="probes")
+
+    def is_shared(self, dataset: Dataset) -> bool:
+        """Whether every visitor has these arrays."""
+        return all(ref.digest in self._shared_arrays for ref in dataset.arrays)
 
     def scores(self) -> pd.DataFrame:
         """A row per finished run of the rows and columns in view, in the chosen direction."""
@@ -324,7 +329,7 @@ class State(param.Parameterized):
             )
 
     def _list_tfs(self, *_: Any) -> None:
-        shared = all(ref.digest in self._shared_arrays for ref in self.dataset.arrays)
+        shared = self.is_shared(self.dataset)
         self._has_private_arrays |= not shared
         self.study, columns = Study(self.dataset, self.runner, self.owner, shared), self.dataset.columns
         directions = sorted({run.direction for runs in self.dataset.runs.values() for run in runs})

@@ -15,6 +15,8 @@ from explorer.ui.state import UPLOAD_PREFIX, Notice, State
 MAX_UPLOAD_BYTES = 1000 * 10**6
 #: All of one guest's uploads together.
 MAX_GUEST_BYTES = 100 * 10**6
+#: A genome is unpacked on the server's disk, which a class shares.
+MAX_GUEST_BASES = 250_000_000
 
 
 class Upload(pn.viewable.Viewer):
@@ -50,7 +52,14 @@ class Upload(pn.viewable.Viewer):
             return
         self.state.uploaded_bytes = size
         folder = Path(mkdtemp(dir=self._folder.name))
-        paths = [folder / safe_file_name(name) for name in names]
-        for path, content in zip(paths, contents, strict=True):
-            path.write_bytes(content)
+        paths = []
+        try:
+            for name, content in zip(names, contents, strict=True):
+                # A name may give the TF, or be listed in a sample sheet, so it changes as little as it can.
+                path = folder / safe_file_name(name, plain=False)
+                paths.append(Path(mkdtemp(dir=self._folder.name), path.name) if path.exists() else path)
+                paths[-1].write_bytes(content)
+        except OSError as error:
+            self.state.notice = Notice(f"The upload could not be stored: {error.strerror}.", "error")
+            return
         self._on_files(paths)

@@ -140,6 +140,10 @@ class View(pn.viewable.Viewer):
         footnote = "Simulated data" if "simulated" in self.caption.text.lower() else ""
         save_figure(self.figures(), destination, format, footnote)
 
+    def subject(self) -> str:
+        """What the names of exported files begin with."""
+        return self.state.tf + "_simulated" * self.state.dataset.simulated
+
     def motifs(self) -> list[Motif]:
         """The motifs that are drawn, for export."""
         return []

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import explorer as ex
-from explorer.datasets.peak_sets import arrays_and_peaks
+from explorer.datasets.peak_sets import open_with_peaks
 from tests.genomes import GENOME, fasta
 from tests.planted import planted_array
 
@@ -114,8 +114,8 @@ def test_sources_of_peaks_are_told_from_those_of_arrays(tmp_path):
         (tmp_path / name).mkdir()
         (tmp_path / name / "x.bed").write_text("1\t100\t200\n")
     ex.write_arrays([planted_array("HK", probes=2000)], tmp_path / "both" / "array.tsv")
-    arrays, peaks = [tmp_path / "both", "dream5", "missing"], [tmp_path / "peaks", "ctcf"]
-    assert arrays_and_peaks([*peaks, *arrays]) == (arrays, peaks)
+    dataset = open_with_peaks([tmp_path / "peaks", tmp_path / "both", "CTCF"])
+    assert len(dataset.arrays) == 1 and dataset.peak_sources == (str(tmp_path / "peaks"), "ctcf")
 
 
 def test_a_simulated_array_factor_has_peaks_with_its_site():
