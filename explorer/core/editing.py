@@ -44,7 +44,7 @@ def trim_motif(motif: Motif, left: int = 0, right: int = 0) -> Motif:
     """The motif without so many positions at each end."""
     if min(left, right) < 0 or left + right >= len(motif):
         raise InputError(
-            f"Cannot trim {left} and {right} of {len(motif)} positions. Give 0 or more, and leave at least one."
+            f"Cannot trim {left} and {right} of {len(motif)} positions. Give 0 or more, and leave one."
         )
     return replace(motif, probabilities=motif.probabilities[left : len(motif) - right])
 

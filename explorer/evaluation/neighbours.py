@@ -15,7 +15,8 @@ from explorer.core.motif import Motif
 #: The newest version of each matrix. pyjaspar's own `fetch_motifs` takes seconds over the same rows.
 _CORE_COUNTS = """
     SELECT BASE_ID || '.' || newest, NAME, val
-    FROM (SELECT ID, BASE_ID, NAME, MAX(VERSION) AS newest FROM MATRIX WHERE COLLECTION = 'CORE' GROUP BY BASE_ID)
+    FROM (SELECT ID, BASE_ID, NAME, MAX(VERSION) AS newest
+          FROM MATRIX WHERE COLLECTION = 'CORE' GROUP BY BASE_ID)
     JOIN MATRIX_DATA USING (ID) ORDER BY BASE_ID, col, row
 """
 

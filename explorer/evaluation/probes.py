@@ -95,7 +95,7 @@ def probe_logo(array: PBMArray, rows: np.ndarray, word: str) -> Motif:
 
 
 def _window_scores(model: Model, codes: list[np.ndarray]) -> list[tuple[int, list[np.ndarray]]]:
-    """For each motif, or else for the model's 8-mers: the width, and each batch's (rows, windows, strands)."""
+    """For each motif, or else for 8-mers: the width, and each batch's (rows, windows, strands)."""
     if motifs := model.motifs:
         return [
             (

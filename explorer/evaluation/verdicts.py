@@ -69,21 +69,21 @@ def judge(
     choice = complexity[~table["clearly_worse"]].idxmin()
     simpler = table[complexity < complexity[choice]]
 
-    named, measure = f"{choice} ({table['kind'][choice]})", _WORDS[metric]
+    named, among, measure = f"{choice} ({table['kind'][choice]})", f"of {len(table)} models", _WORDS[metric]
     if table["score"].max() <= (0.5 if metric == "auroc" else 0):
         finding = "no model predicts better than chance, so trust none"
     elif len(table) == 1:
         finding = f"only {named} is trained, so there is nothing to compare it with"
     elif choice != best:
         finding = (
-            f"use {named}: it is the simplest model that is not clearly worse than the best, {best}, "
+            f"use {named}: {among} it is the simplest that is not clearly worse than the best, {best}, "
             f"which leads by {abs(table['difference'][choice]):.3f} in {measure}"
         )
     elif len(simpler):
         finding = (
-            f"use {named}: it scores best, and every simpler model is clearly worse, the nearest being "
+            f"use {named}: {among} it scores best, and every simpler one is clearly worse, the nearest being "
             f"{simpler.index[0]} at {abs(simpler['difference'].iloc[0]):.3f} less in {measure}"
         )
     else:
-        finding = f"use {named}: it scores best, and none of the others is simpler"
+        finding = f"use {named}: {among} it scores best, and none of the others is simpler"
     return Verdict(choice, best, f"For {tf or 'this TF'}{' (simulated)' * simulated}, {finding}.", table)

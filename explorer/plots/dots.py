@@ -115,9 +115,7 @@ def dot_chart(
         "dots": Points(
             x(values[known]), ys[known.nonzero()[0]], colors[known.nonzero()].tolist(), min(height - 4, 9)
         ),
-        "names": Texts(
-            left - 8, ys, [shorten(row.label, left - 12, _FONT) for row in rows], align="right", bold=chosen
-        ),
+        "names": Texts(left - 8, ys, [shorten(row.label, left - 12, _FONT) for row in rows], align="right"),
         "ticks": Texts(x(ticks), bottom + 10, [f"{tick:.6g}" for tick in ticks], MUTED, 10, "center"),
         "axis": Texts((left + right) / 2, bottom + 26, [label], align="center"),
         "legend": Texts(

@@ -45,11 +45,10 @@ def _limits(heights: Sequence[np.ndarray], form: str) -> tuple[float, float]:
 
 def _letter_targets(logo: Logo, tips: list[str], targets: list[tuple[int, str]]) -> Boxes:
     """An unseen box on each letter, base by base."""
-    outlines = letter_outlines([logo], 0).values()
-    x, y = (
-        np.vstack([letters[axis].reshape(len(logo.heights), -1) for letters in outlines]) for axis in (0, 1)
-    )
-    return Boxes(np.nanmin(x, 1), np.nanmax(x, 1), np.nanmax(y, 1), np.nanmin(y, 1), INK, 0.0, tips, targets)
+    outlines = [np.reshape(xy, (2, len(logo.heights), -1)) for xy in letter_outlines([logo], 0).values()]
+    left, top = np.hstack([np.nanmin(letters, axis=2) for letters in outlines])
+    right, bottom = np.hstack([np.nanmax(letters, axis=2) for letters in outlines])
+    return Boxes(left, right, bottom, top, INK, 0.0, tips, targets)
 
 
 def editor_chart(

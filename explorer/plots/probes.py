@@ -101,7 +101,7 @@ def word_comparison_chart(table: pd.DataFrame, labels: tuple[str, str], size: Si
 
 
 def most_different(table: pd.DataFrame, count: int) -> pd.DataFrame:
-    """The rows of `compare_words` that most favour the first array, then those that most favour the second."""
+    """The rows of `compare_words` that most favour the first array, then those for the second."""
     difference = table["difference"]
     return pd.concat(
         [

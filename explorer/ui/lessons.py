@@ -68,7 +68,7 @@ PLANS = {
 
 
 class LessonState(State):
-    """A selection apart from the visitor's. Its work is the visitor's: their progress bar, Cancel and exit."""
+    """A selection of its own. Its work shows in the visitor's progress bar, and stops when they leave."""
 
     def __init__(self, visitor: State, plan: Plan) -> None:
         super().__init__(simulate(plan.tfs), visitor.runner, trusted=False)

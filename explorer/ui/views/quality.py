@@ -19,6 +19,7 @@ from explorer.plots.chart import Chart, Size
 from explorer.plots.colors import CATEGORIES
 from explorer.plots.profiles import histogram_chart
 from explorer.plots.scatter import padded_axis, thinned
+from explorer.ui.box import box
 from explorer.ui.controls import compact_select
 from explorer.ui.download import Download
 from explorer.ui.state import State
@@ -48,7 +49,7 @@ def _inspect(ref: ArrayRef) -> Inspected:
 class Inspection(param.Parameterized):
     """The selected TF's arrays, read in the background and shared by the views."""
 
-    array = param.Selector(objects={"": 0}, doc="Which of them the single-array views show, by number.")
+    array = param.Selector(objects=[""], doc="Which of them the single-array views show.")
     done = param.Event()
 
     def __init__(self, state: State) -> None:
@@ -58,14 +59,18 @@ class Inspection(param.Parameterized):
         self._found: list[Inspected] | str | None = None
         state.param.watch(self._give_up, "progress")
 
+    @property
+    def number(self) -> int:
+        return self.param.array.objects.index(self.array)
+
     def arrays(self) -> list[Inspected]:
         refs = self.state.dataset.experiments[self.state.tf]
         if refs != self._wanted:
             self._wanted, self._found = refs, None
             names = [f"{number}: {ref.design or ref.name}" for number, ref in enumerate(refs, 1)]
-            self.param.array.objects = {name: number for number, name in enumerate(names)}
+            self.param.array.objects = names
             self._start()
-            self.array = min(self.array, len(refs) - 1)
+            self.array = self.array if self.array in names else names[0]
         if not isinstance(self._found, list):
             raise NothingToShowError(self._found or f"Reading the arrays of {self.state.tf}…")
         return self._found
@@ -108,7 +113,7 @@ class QualityView(View):
         return self.inspection.arrays()
 
     def chosen(self) -> Inspected:
-        return self.read()[self.inspection.array]
+        return self.read()[self.inspection.number]
 
     def describe(self, arrays: list[Inspected], text: str) -> None:
         names = ", ".join(each.array.name for each in arrays)
@@ -172,7 +177,7 @@ class IntensityView(QualityView):
     def update(self) -> None:
         arrays = self.read()
         self.describe(arrays, "Unflagged probes. Bound ones make the tail on the right.")
-        names = zip(self.inspection.param.array.names, arrays, strict=True)
+        names = zip(self.inspection.param.array.objects, arrays, strict=True)
         self._values = {name: each.array.unflagged().intensities for name, each in names}
 
     def table(self) -> pd.DataFrame:
@@ -253,7 +258,7 @@ class TopWordsView(QualityView):
         return self._words
 
     def code(self) -> str:
-        words = f"words = ex.kmer_table(arrays[{self.inspection.array}])"
+        words = f"words = ex.kmer_table(arrays[{self.inspection.number}])"
         return f"{self.loading_code()}\n{words}\nprint(words.nlargest({LISTED_WORDS}, 'e_score'))"
 
 
@@ -266,8 +271,8 @@ class SlideView(QualityView):
 
     def __init__(self, state: State, page: str | None = None) -> None:
         super().__init__(state, page)
-        self._plot = self.plot()
-        self.arrange(self._plot, controls=(compact_select(self.inspection.param.array, 100),))
+        self._place = box()
+        self.arrange(self._place, controls=(compact_select(self.inspection.param.array, 100),))
 
     def update(self) -> None:
         chosen = self.chosen()
@@ -275,7 +280,9 @@ class SlideView(QualityView):
         from explorer.plots.slide import slide_image
 
         self.describe([chosen], "Patches and gradients are flaws of the slide. Flagged spots are blank.")
-        self._plot.show(slide_image(self._image))
+        if not self.plots:  # Made only now, since even an empty one loads HoloViews.
+            self._place.append(self.plot())
+        self.plots[0].show(slide_image(self._image))
 
     def table(self) -> pd.DataFrame:
         return (
@@ -285,4 +292,4 @@ class SlideView(QualityView):
         )
 
     def code(self) -> str:
-        return f"{self.loading_code()}\nimage = ex.array_image(arrays[{self.inspection.array}])"
+        return f"{self.loading_code()}\nimage = ex.array_image(arrays[{self.inspection.number}])"

@@ -14,6 +14,7 @@ from explorer.evaluation.summary import CELL_METRICS
 from explorer.plots.chart import Chart, Size
 from explorer.plots.dots import DotRow, dot_chart, least_height
 from explorer.ui.controls import toggle
+from explorer.ui.download import SLIM_BUTTON
 from explorer.ui.state import BOTH, State
 from explorer.ui.text import Text, row_label
 from explorer.ui.view import NothingToShowError, View
@@ -36,13 +37,13 @@ class AnalysisView(View):
 
     def __init__(self, state: State, page: str | None = None) -> None:
         super().__init__(state, page)
-        self._table, self.is_resting = pd.DataFrame(), False
-        self.button = pmui.Button(
-            size="small", margin=0, sx={"whiteSpace": "nowrap"}, on_click=lambda _: self.train()
-        )
+        self._table = pd.DataFrame()
+        #: A view that is hidden behind a menu does not follow the state.
+        self.is_resting = False
+        self.button = pmui.Button(size="small", margin=0, sx=SLIM_BUTTON, on_click=lambda _: self.train())
         self._missing: list[FitJob] = []
         self._stopped: list[Job] = []
-        self._is_analysing = False
+        self.is_training = self._is_analysing = False
         self._asked: set[str] = set()
 
     def lay_out(self, *body: Any, controls: tuple[Any, ...] = (), scoped: bool = True) -> None:
@@ -85,6 +86,13 @@ class AnalysisView(View):
     def label(self, name: str) -> str:
         return row_label(self.state.methods[name])
 
+    def row_labels(self, runs: pd.Series) -> dict[str, str]:
+        """From each algorithm's number of runs. Those with fewer than the most say so."""
+        return {
+            name: self.label(name) + f" ({n} of {runs.max()})" * int(n < runs.max())
+            for name, n in runs.items()
+        }
+
     def describe(self, text: str = "") -> None:
         state, runs = self.state, self.runs
         if len(runs) == 1:
@@ -107,6 +115,8 @@ class AnalysisView(View):
         try:
             self.analyse()
         finally:
+            if self.is_training or self._is_analysing or self._stopped:
+                self.caption.text = f"Not complete yet. {self.caption.text}"
             self.button.param.update(label=self._offer(), visible=bool(self._missing or self._stopped))
 
     def analyse(self) -> None:
@@ -189,7 +199,12 @@ def _method_code(method: Method) -> str:
 
 def side_by_side(*parts: Any, shares: Sequence[int] = (1, 1)) -> pn.Column:
     columns = " ".join(f"minmax(0, {share}fr)" for share in shares)
-    styles = {"display": "grid", "grid-template-columns": columns, "gap": "14px"}
+    styles = {
+        "display": "grid",
+        "grid-template-columns": columns,
+        "grid-template-rows": "1fr",
+        "column-gap": "14px",
+    }
     return pn.Column(*parts, styles=styles, sizing_mode="stretch_both", margin=0)
 
 
@@ -197,10 +212,8 @@ class DotsView(AnalysisView):
     """Rows of dots, and a table beside them. A click on an algorithm's or a TF's row selects it."""
 
     def make_parts(self, shares: Sequence[int] = (1, 1)) -> pn.Column:
-        self._canvas, self._listing = (
-            self.canvas(type(self).__name__, self._draw, on_click=self.pick),
-            self.listing(),
-        )
+        self._canvas = self.canvas(type(self).__name__, self._draw, on_click=self.pick)
+        self._listing = self.listing()
         return side_by_side(self._canvas, self._listing, shares=shares)
 
     def show(

@@ -42,7 +42,7 @@ class ContentsView(AnalysisView):
     finding = "logos that looked nearly the same could score very differently."
 
     scope = param.Selector(objects=[THIS_TF])
-    part = param.Selector(objects={"": 0}, doc="Which part of a combined model is drawn, by number.")
+    part = param.Selector(objects=[""], doc="Which part of a combined model is drawn.")
 
     def __init__(self, state: State, page: str | None = None) -> None:
         super().__init__(state, page)
@@ -69,12 +69,11 @@ class ContentsView(AnalysisView):
             raise self.nothing(state.algorithm)
         self._model = state.study.result(state.run, state.method).model
         parts = model_contents(self._model)
-        names = {part.name + " (of the array)" * part.array_only: number for number, part in enumerate(parts)}
-        if names != self.param.part.names:
-            self.param.part.objects = names
-        if self.part >= len(parts):
-            self.part = 0
-        self._part = parts[self.part]
+        by_name = {part.name + " (of the array)" * part.array_only: part for part in parts}
+        if list(by_name) != self.param.part.objects:
+            self.param.part.objects = list(by_name)
+            self.part = next(iter(by_name))
+        self._part = by_name[self.part]
         self.describe(f"{state.algorithm} is {model_kind(self._model)}. {self.help}")
         self._words = pd.DataFrame({"top word": words["words"].iloc[0], "score": words["scores"].iloc[0]})
         self._listing.show(self._words.assign(score=self._words["score"].map("{:,.5g}".format)))

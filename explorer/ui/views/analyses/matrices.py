@@ -15,7 +15,6 @@ from explorer.plots.logos import LogoRow, logo_column, rows_that_fit
 from explorer.plots.scatter import padded_axis
 from explorer.ui.controls import Pager, compact_select
 from explorer.ui.state import State
-from explorer.ui.view import View
 from explorer.ui.views.analyses.base import (
     ALL_TFS,
     THIS_TF,
@@ -59,11 +58,8 @@ class MatrixAloneView(DotsView):
         whole = self.scores()[[*RUN, "algorithm", "pearson", "auroc"]]
         self._table = table = alone.merge(whole, on=[*RUN, "algorithm"], suffixes=("", "_whole_model"))
         means = algorithm_means(table, [metric, f"{metric}_whole_model"], metric)
-        most = means["runs"].max()
-        rows = [
-            DotRow(name, self.label(name) + f" ({runs} runs)" * int(runs < most), pair)
-            for name, *pair, runs in means.itertuples()
-        ]
+        labels = self.row_labels(means.pop("runs"))
+        rows = [DotRow(name, labels[name], pair) for name, *pair in means.itertuples()]
         self.show(rows, {"matrix alone": CATEGORIES[0], "whole model": CATEGORIES[1]}, CELL_METRICS[metric])
         own = table[(table["train"] == state.run.train.name) & (table["test"] == state.run.test.name)]
         self._rows = [
@@ -94,7 +90,6 @@ class InformationView(AnalysisView):
     finding = (
         "the best matrices had the least information; the tallest logos were too strict, and scored lower."
     )
-    watches = View.watches
 
     metric = param.Selector(
         default="pearson", objects={CELL_METRICS[name]: name for name in BOOTSTRAP_METRICS}

@@ -26,6 +26,11 @@ def _whole(ranks: pd.Series) -> pd.Series:
     return ranks.map("{:.0f}".format, na_action="ignore")
 
 
+def _marked(view: DotsView, runs: pd.Series) -> dict[str, str]:
+    ours = {name for name, method in view.state.methods.items() if method.about.fidelity == "our own"}
+    return {name: label + " ‡" * (name in ours) for name, label in view.row_labels(runs).items()}
+
+
 class RankingView(DotsView):
     title = "Ranking, beside the paper's"
     help = (
@@ -35,7 +40,7 @@ class RankingView(DotsView):
 
     def __init__(self, state: State, page: str | None = None) -> None:
         super().__init__(state, page)
-        self.lay_out(self.make_parts((2, 3)), controls=(compact_select(state.param.metric, 135),))
+        self.lay_out(self.make_parts((1, 2)), controls=(compact_select(state.param.metric, 135),))
 
     def analyse(self) -> None:
         scores, metric = self.scores(), self.state.metric
@@ -46,16 +51,10 @@ class RankingView(DotsView):
             f"{PAPER_NOTE} A final score is a share of its own table's best.\n† {OTHER_ARRAYS_NOTE}. "
             f"‡ our own model: its mean is {TUNED_NOTE}. * options changed. Rows with fewer runs come last."
         )
-        labels = {
-            name: self.label(name) + " ‡" * (TUNED_NOTE in note) for name, note in table["note"].items()
-        }
+        labels = _marked(self, table["runs"])
         values = table.reindex(columns=[metric, f"paper_{metric}"])
         rows = [DotRow(name, labels[name], pair) for name, *pair in values.itertuples()]
-        titles = (
-            {"runs": "runs"}
-            | _SHORT
-            | {f"paper_{name}": f"paper's {title}" for name, title in _SHORT.items()}
-        )
+        titles = _SHORT | {f"paper_{name}": f"paper {title}" for name, title in _SHORT.items()}
         listed = table.assign(paper_rank=_whole(table["paper_rank"]))[list(titles)].rename(
             index=labels, columns=titles
         )
@@ -92,7 +91,10 @@ class ClassesView(DotsView):
         self._table = best = best_by_class(scores, self.state.metric)
         lead = best.reindex(columns=["k-mer", "PWM"]).dropna().diff(axis=1, periods=-1)["k-mer"]
         here = f" Here the best k-mer model minus the best PWM has a median of {lead.median():+.3f}."
-        self.describe(self.help + here * bool(len(lead)))
+        others = ", ".join(scores["algorithm"][scores["uses_other_arrays"].astype(bool)].unique())
+        self.describe(
+            self.help + here * bool(len(lead)) + f" Using other TFs' arrays: {others}." * bool(others)
+        )
         means = best.mean().sort_values(ascending=False)
         rows = [DotRow("", kind, [mean], cloud=best[kind].dropna().tolist()) for kind, mean in means.items()]
         listed = best[means.index].rename_axis(columns=None).reset_index()
@@ -124,18 +126,17 @@ class Dream5View(DotsView):
         )
         self.describe(
             f"{self.help} Rows with fewer runs have no rank.\nThe submission file holds the predictions of "
-            f"{state.algorithm} for {len(fits)} test arrays. † {OTHER_ARRAYS_NOTE}."
+            f"{state.algorithm} for {len(fits)} test arrays. † {OTHER_ARRAYS_NOTE}. ‡ {TUNED_NOTE}."
         )
         criteria = self.derived("dream5")
         if criteria.empty:
             raise self.nothing("trained algorithms")
         self._table = table = dream5_ranking(criteria)
+        labels = _marked(self, table["runs"])
         ranks = table[table["mean_rank"].notna()][list(DREAM5_CRITERIA)].rank(ascending=False)
-        rows = [
-            DotRow(name, self.label(name), [np.mean(own)], cloud=own) for name, *own in ranks.itertuples()
-        ]
+        rows = [DotRow(name, labels[name], [np.mean(own)], cloud=own) for name, *own in ranks.itertuples()]
         listed = table.assign(mean_rank=table["mean_rank"].map("{:.1f}".format, na_action="ignore"))
-        listed = listed.rename(index=self.label, columns={"mean_rank": "mean rank", **DREAM5_CRITERIA})
+        listed = listed.rename(index=labels, columns={"mean_rank": "mean rank", **DREAM5_CRITERIA})
         self.show(rows, {"mean rank": CATEGORIES[0], "one criterion": MUTED}, "Rank", listed.reset_index())
 
     def code(self) -> str:

@@ -79,8 +79,8 @@ class BrushView(LabView):
         shown = words.assign(**{name: words[name].map(text) for name, text in formats.items()})
         self._words.show(shown.rename(columns={"p_value": "p, corrected"}) if len(words) else None)
         self.caption.text = (
-            f"{len(rows):,} probes of {array.name}{' (simulated)' * state.dataset.simulated}, brightest first. "
-            f"{marks}{' No word is clearly enriched, so there is no logo.' * (not len(words))}"
+            f"{len(rows):,} probes of {array.name}{' (simulated)' * state.dataset.simulated}, "
+            f"brightest first. {marks}{' No word is clearly enriched: no logo.' * (not len(words))}"
         )
 
     def _mark_sites(self) -> str:

@@ -53,6 +53,7 @@ class MotifLabView(LabView):
         self.bench = bench = state.part(Bench)
         self.cursor = _Cursor()
         self._is_updating = False
+        self.trials: tuple[Trial, Trial]
         self._scorer: tuple[ArrayRef, Callable[[Motif], Trial]] | None = None
         logos = self.canvas("lab logos", self._draw_logos, on_click=self._pick, **share(62))
         scores = self.canvas(
@@ -86,7 +87,9 @@ class MotifLabView(LabView):
             button("Reset", partial(self._try, bench.reset)),
         ]
         if can_keep:
-            history.append(button("Keep as a row", partial(self._try, self._keep), variant="contained"))
+            history.append(
+                button("Keep as a row", partial(self._try, self._keep_as_row), variant="contained")
+            )
         return toolbar(
             group("Position", compact_select(cursor.position, 64), button("Flatten", flatten)),
             group("Letter", toggle(cursor.base)),
@@ -146,7 +149,7 @@ class MotifLabView(LabView):
         except ExplorerError as error:
             self.state.notice = Notice(str(error), "warning")
 
-    def _keep(self) -> None:
+    def _keep_as_row(self) -> None:
         if not self.bench.applied:
             self.state.notice = Notice("Nothing is edited yet. Change the matrix, then keep it.")
             return

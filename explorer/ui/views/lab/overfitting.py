@@ -80,7 +80,10 @@ class OverfittingView(LabView):
         return pd.concat(curves, names=["model"]).reset_index()
 
     def code(self) -> str:
-        return f"from explorer.datasets.overfitting import overfitting_curve\n\ncurve = overfitting_curve('Matrix', seed={self.sample - 1})"
+        return (
+            "from explorer.datasets.overfitting import overfitting_curve\n\n"
+            f"curve = overfitting_curve('Matrix', seed={self.sample - 1})"
+        )
 
     def _choose(self, peaks: int) -> None:
         self.peaks = peaks

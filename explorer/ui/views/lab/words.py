@@ -86,7 +86,8 @@ class WordView(LabView):
         scores = self._words.loc[min(word, reverse_complement(word))]
         rank = 1 + int((self._words["e_score"] > scores["e_score"]).sum())
         self.caption.text = (
-            f"{word}, or {reverse_complement(word)} on the other strand, is on {len(self._probes):,} probes of {where}.\n"
+            f"{word}, or {reverse_complement(word)} on the other strand, "
+            f"is on {len(self._probes):,} probes of {where}.\n"
             f"E-score {scores['e_score']:.3f}, rank {rank:,} of {len(self._words):,}. "
             f"Median intensity {scores['median']:,.5g}, Z-score {scores['z_score']:.1f}."
         )
