@@ -62,7 +62,7 @@ class InVivoJob:
 
 @dataclass(frozen=True, eq=False)
 class AssayJob:
-    """`assay` has the columns `sequence` and `value`."""
+    """`assay` has the columns `sequence` and `value`. The part "scores" has one for each of its rows."""
 
     key: str
     label: str
@@ -72,8 +72,11 @@ class AssayJob:
 
     def compute(self) -> Result:
         columns = self.assay["sequence"], self.assay["value"]
-        scores = score_on_assay(_model(self.origin), *columns, higher_is_stronger=self.higher_is_stronger)
-        return Result(scores.to_dict() | {"held_out": self._is_held_out()})
+        model = _model(self.origin)
+        scores = score_on_assay(model, *columns, higher_is_stronger=self.higher_is_stronger)
+        return Result(
+            scores.to_dict() | {"held_out": self._is_held_out()}, {"scores": model.score(columns[0])}
+        )
 
     def _is_held_out(self) -> bool:
         """A genomic-context PBM can be given as the array and as the assay, with or without its linker."""

@@ -79,8 +79,7 @@ def _origins(
 ) -> Iterator[tuple[FromArray | Model, str, dict[str, Any]]]:
     """Each model of a row, with its key and its facts."""
     if isinstance(row, Supplied):
-        if row.covers(tf):
-            model = row.models.get(tf.casefold()) or row.models[ANY_TF]
+        if model := row.models.get(tf.casefold()) or row.models.get(ANY_TF):
             known = model.provenance
             yield model, digest(model), _facts(row, "imported", known.trained_on, known.tf, known.simulated)
     elif dataset is not None:
@@ -148,7 +147,7 @@ def assay_cells(
     values = list(assay["sequence"]), assay["value"].to_numpy(float)
     content = digest((PEAK_SCORING_VERSION, values, higher_is_stronger))
     return [
-        Cell(AssayJob(f"{content}-{key}-assay", row.about.name, model, assay, higher_is_stronger), facts)
+        Cell(AssayJob(f"{content}-{key}-on-assay", row.about.name, model, assay, higher_is_stronger), facts)
         for row in rows
         for model, key, facts in _origins(row, dataset, columns, tf)
     ]

@@ -1,0 +1,1 @@
+"""The In vivo page: methods trained on peaks, and array-trained models on peaks and other assays."""
