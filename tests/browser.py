@@ -22,6 +22,10 @@ window.layerOf = (figure, layer) => {
   const columns = data instanceof Map ? [...data] : Object.entries(data)
   return Object.fromEntries(columns.map(([key, column]) => [key, Array.from(column)]))
 }
+window.limitsOf = (figure) => {
+  const {x_range, y_range} = figureNamed(figure)
+  return [x_range.start, x_range.end, y_range.start, y_range.end]
+}
 window.pointOn = (figure, x, y) => {
   const view = Bokeh.index.find_one(figureNamed(figure))
   view.el.scrollIntoView({block: "nearest"})
@@ -98,6 +102,10 @@ class App:
     def point(self, figure, x, y):
         """Where on the screen a point of the chart is."""
         return self.page.evaluate("(place) => pointOn(...place)", [figure, x, y])
+
+    def limits(self, figure):
+        """The chart's left, right, bottom and top."""
+        return self.page.evaluate("(figure) => limitsOf(figure)", figure)
 
     def box_centre(self, figure, layer, tip):
         """Where on the screen the box is whose tooltip's first line is `tip`."""
