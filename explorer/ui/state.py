@@ -344,6 +344,8 @@ class State(param.Parameterized):
 
 def _has_event_loop() -> bool:
     """A server and a notebook have one. A script has none, and calls `State.wait`."""
+    if pn.state.curdoc and pn.state.curdoc.session_context:  # Bokeh may build the page on another thread.
+        return True
     try:
         asyncio.get_running_loop()
     except RuntimeError:
