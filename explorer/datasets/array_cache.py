@@ -27,7 +27,7 @@ from explorer.io.pbm import each_array
 from explorer.io.text import readable
 
 #: Raise it whenever the same file would be read differently.
-READER_VERSION = 2
+READER_VERSION = 3
 MAX_CACHE_BYTES = 4 * 2**30
 
 _rereading = Lock()

@@ -7,6 +7,7 @@ import pandas as pd
 
 from explorer.core.errors import InputError
 from explorer.datasets.dataset import ArrayRef
+from explorer.io.cells import as_label
 from explorer.io.names import design_name, stem
 from explorer.io.sample_sheet import read_sample_sheet
 
@@ -38,7 +39,7 @@ def relabelled(refs: list[ArrayRef], sheet: Path) -> list[ArrayRef]:
     by_name: dict[str, list[int]] = {}
     for number, ref in enumerate(refs):
         for name in {ref.file, _as_path(ref.file).name, stem(ref.file)}:
-            by_name.setdefault(name.casefold(), []).append(number)
+            by_name.setdefault(as_label(name).casefold(), []).append(number)
     for cell, rows in read_sample_sheet(sheet).groupby("file", sort=False):
         path = _as_path(str(cell).casefold())
         endings = ("/".join(path.parts[start:]) for start in range(len(path.parts)))

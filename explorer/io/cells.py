@@ -61,6 +61,11 @@ def from_text_cell(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
+def as_label(cell: str) -> str:
+    """A name in a cell, with one plain space between its words."""
+    return from_text_cell(" ".join(cell.split()))
+
+
 def decimal_mark(cells: Iterable[str]) -> str:
     """ "." or ",", from the first number that shows it; empty if none does, as with 12 or 1,234."""
     for cell in cells:

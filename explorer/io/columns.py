@@ -4,6 +4,7 @@ import re
 
 from explorer.core.errors import InputError
 from explorer.io.cells import plain_name
+from explorer.io.names import stem
 from explorer.io.tables import Table
 
 #: Each role's names, best first. Case, spaces and punctuation do not count.
@@ -83,8 +84,15 @@ def value_column(table: Table, wanted: str | int | None = None) -> int:
     return found[0]
 
 
+def is_bare_pair(table: Table) -> bool:
+    """A sequence and a value with no header, which may as well be predicted as measured."""
+    return not table.has_header and table.kinds == ["dna", "number"]
+
+
 def predicted_columns(table: Table) -> list[int]:
-    """The columns whose names speak of predictions."""
+    """The columns whose names speak of predictions. Without a header, the file's name stands in."""
+    if is_bare_pair(table) and _PREDICTED.search(stem(table.path)):
+        return value_columns(table)
     return [column for column in value_columns(table) if _PREDICTED.search(table.names[column])]
 
 
@@ -110,5 +118,5 @@ def _several(table: Table, columns: list[int], role: str) -> InputError:
         table.path,
         None,
         f"several columns could hold the {role}s: {choices}{', …' * (len(columns) > 12)}. "
-        f"Name one with {role}= or --{role}, or call it {role!r} in the header.",
+        f"Name one ({role}=, --{role}, or in the upload form), or call it {role!r} in the header.",
     )

@@ -15,7 +15,8 @@ _LOG_UNITS = (np.log(2), 1.0, np.log(10), np.log(2) / 100, np.log(2) / 10)
 _MAX_ENERGY = 50
 
 
-def _are_alike(totals: np.ndarray, tolerance: float = 0.03) -> bool:
+def has_alike_totals(matrix: np.ndarray, tolerance: float = 0.03) -> bool:
+    totals = matrix.sum(axis=1)
     return bool(totals.min() > 0 and np.ptp(totals) <= tolerance * totals.max())
 
 
@@ -35,7 +36,7 @@ def _log_unit(matrix: np.ndarray) -> float | None:
 def _has_positions_in_rows(matrix: np.ndarray) -> bool:
     if (matrix < 0).any():
         return _log_unit(matrix) is not None
-    return _are_alike(matrix.sum(axis=1)) or bool((matrix.max(axis=1) == 1).all())
+    return has_alike_totals(matrix) or bool((matrix.max(axis=1) == 1).all())
 
 
 def rows_of_square(matrix: np.ndarray) -> Rows | None:
@@ -50,16 +51,14 @@ def values_of(matrix: np.ndarray, may_be_energies: bool) -> Values:
     """What a (positions, ACGT) matrix holds, from its numbers."""
     if (matrix < 0).any():
         return "weights" if _log_unit(matrix) is None else "log_odds"
-    totals = matrix.sum(axis=1)
-    if np.allclose(totals, 1, atol=0.03):
+    if np.allclose(matrix.sum(axis=1), 1, atol=0.03):
         return "probabilities"
     if (matrix.max(axis=1) == 1).all():
         return "affinities"
     is_whole = np.array_equal(matrix, matrix.round())
     has_zeros = (matrix.min(axis=1) == 0).all() and matrix.max() < _MAX_ENERGY
-    return (
-        "energies" if may_be_energies and has_zeros and not is_whole and not _are_alike(totals) else "counts"
-    )
+    are_energies = may_be_energies and has_zeros and not is_whole and not has_alike_totals(matrix)
+    return "energies" if are_energies else "counts"
 
 
 def proportions(matrix: np.ndarray, values: Values) -> np.ndarray:

@@ -70,7 +70,7 @@ def motif_blocks(path: FilePath, lines: Iterable[tuple[int, str]] | None = None)
             block.rows.append(numbers)
             if max(len(block.rows), len(numbers)) > MAX_MOTIF_WIDTH + 1:
                 raise past_limit(path, f"{MAX_MOTIF_WIDTH} positions in a motif", number)
-        elif in_matrix and cells[0][0] not in ">#" and _is_broken_row(block, label, numbers, is_number):
+        elif in_matrix and not _is_remark(cells[0]) and _is_broken_row(block, label, numbers, is_number):
             wrong = numbers[is_number.index(False)]
             raise InputError.at(path, number, f"{wrong[:40]!r} is not a number. Correct the matrix.")
         elif line.lstrip().startswith("#") and block.rows and set(block.labels) < set("ACGT"):
@@ -87,12 +87,19 @@ def motif_blocks(path: FilePath, lines: Iterable[tuple[int, str]] | None = None)
         yield block
 
 
+def _is_remark(first_cell: str) -> bool:
+    """A spreadsheet's #N/A is a cell, not a comment."""
+    return first_cell[0] in ">#" and kind_of(first_cell) != "missing"
+
+
 def _is_broken_row(block: Block, label: str, numbers: list[str], is_number: list[bool]) -> bool:
     """Mostly numbers where a row is due. Taking it for text would cut the motif short without a word."""
     if all(is_number) or sum(is_number) < max(len(numbers) / 2, 2):
         return False
     if label:
         return len(label) == 1
-    return sum(is_number) >= 3 and len(numbers) <= (
-        len(block.rows[-1]) if block.rows else 5 - (not is_number[0])
-    )
+    if block.rows or block.bases:
+        return sum(is_number) >= 3 and len(numbers) <= (len(block.rows[-1]) if block.rows else 6)
+    if is_number == [False, True, True, True, True]:
+        return not is_ruler(numbers[1:])
+    return sum(is_number) >= 3 and len(numbers) <= 5 - (not is_number[0])

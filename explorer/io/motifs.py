@@ -11,7 +11,7 @@ from explorer.core.errors import InputError
 from explorer.core.motif import Motif
 from explorer.core.sequences import BASES
 from explorer.io.cells import decimal_mark, from_text_cell, to_number
-from explorer.io.matrices import Rows, Values, proportions, rows_of_square, values_of
+from explorer.io.matrices import Rows, Values, has_alike_totals, proportions, rows_of_square, values_of
 from explorer.io.motif_blocks import Block, motif_blocks
 from explorer.io.names import stem
 from explorer.io.text import FilePath, tell
@@ -151,15 +151,17 @@ def _matrix(path: FilePath, block: Block, rows: Rows | None) -> np.ndarray:
         if sorted(labels) != list(BASES) or len(kept) != 4:
             raise InputError.at(path, first, "the matrix needs one row for each of A, C, G and T.")
         return matrix[[labels.index(base) for base in BASES]].T
-    is_numbered = matrix.shape[1] == 5 and matrix[0, 0] in (0, 1) and (np.diff(matrix[:, 0]) == 1).all()
+    counts_up = matrix[0, 0] in (0, 1) and (np.diff(matrix[:, 0]) == 1).all()
+    if counts_up and matrix.shape[1] == 4 and len(matrix) > 4 and not has_alike_totals(matrix):
+        problem = "the first column numbers the positions, which leaves three bases. Add the fourth."
+        raise InputError.at(path, first, problem)
+    is_numbered = counts_up and matrix.shape[1] == 5
     if is_numbered and (block.bases or len(matrix) != 4 or not np.ptp(matrix[:, 1:].sum(axis=1)) > 0.03):
         matrix, rows = matrix[:, 1:], "positions"
     if block.bases and matrix.shape[1] == 5:
         raise InputError.at(path, first, "the positions are not numbered in order. Look for a missing row.")
-    if not block.heading and len(gaps := np.flatnonzero(np.diff(block.lines) > 1)) not in (
-        0,
-        len(matrix) - 1,
-    ):
+    gaps = np.flatnonzero(np.diff(block.lines) > 1)
+    if not (block.heading or is_numbered) and len(gaps) not in (0, len(matrix) - 1):
         problem = "a blank line may or may not end the matrix. Delete it, or put >name above each motif."
         raise InputError.at(path, block.lines[gaps[0]] + 1, problem)
     if matrix.shape == (4, 4) and not block.bases and not (rows := rows or rows_of_square(matrix)):

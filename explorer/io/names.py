@@ -27,7 +27,8 @@ def stem(path: FilePath) -> str:
 
 
 def design_name(text: str) -> str:
-    """One spelling for the known designs."""
+    """One spelling for the known designs, however they were typed."""
+    text = " ".join(text.split()).rstrip(".,;:")
     return text.upper() if text.upper() in ("HK", "ME") else re.sub(r"^V(?=\d+$)", "v", text)
 
 
@@ -46,7 +47,11 @@ def labels_in_name(path: FilePath) -> Labels:
     )
 
 
-def safe_file_name(text: str) -> str:
-    """One harmless part of a path, on any system, that still reads as `text`."""
-    name = re.sub(r"[^\w.+-]+", "_", text).encode()[:120].decode(errors="ignore").strip("._-+")
+def safe_file_name(text: str, plain: bool = True) -> str:
+    """One harmless part of a path, on any system, that still reads as `text`.
+
+    A `plain` name needs no quotes in a shell. Any other keeps all that a file system allows.
+    """
+    unwanted, at_ends = (r"[^\w.+-]+", "._-+") if plain else (r'[\x00-\x1f\x7f/\\:*?"<>|]+', ". ")
+    name = re.sub(unwanted, "_", text).encode(errors="ignore")[:120].decode(errors="ignore").strip(at_ends)
     return f"_{name}" if _RESERVED_ON_WINDOWS.fullmatch(name) else name or "unnamed"

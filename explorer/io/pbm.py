@@ -11,7 +11,7 @@ import pandas as pd
 from explorer.core.array import SPOT_COLUMNS, PBMArray
 from explorer.core.design import Design
 from explorer.core.errors import InputError
-from explorer.io.cells import MISSING, from_text_cell, kind_of
+from explorer.io.cells import MISSING, as_label, kind_of
 from explorer.io.columns import DREAM5_COLUMNS, NAMES, find_role, sequence_column, value_column, value_columns
 from explorer.io.designs import missing_linker, recognise_design
 from explorer.io.names import Labels, design_name, labels_in_name
@@ -79,7 +79,7 @@ def read_pbm(
         array
         for array in arrays
         if (tf or array.tf).casefold() == array.tf.casefold()
-        and (design or array.design.name).casefold() == array.design.name.casefold()
+        and design_name(design or array.design.name).casefold() == array.design.name.casefold()
     ]
     if len(chosen) != 1:
         names = ", ".join(array.name for array in arrays[:8]) + ", …" * (len(arrays) > 8)
@@ -174,7 +174,7 @@ def _roles(table: Table, sequence: str | int | None, value: str | int | None) ->
     if roles["sequence"] == roles["value"]:
         raise InputError.at(table.path, None, "one column cannot hold both sequences and values. Name two.")
     for text in table.of_kind("text"):  # Whatever its name, a column of HK and ME gives the design.
-        if all(row[text].upper() in ("HK", "ME") for row in table.sample):
+        if all(design_name(row[text]) in ("HK", "ME") for row in table.sample):
             roles["design"] = text
     if not table.has_header and len(numbers := value_columns(table)) == 2 and numbers[0] == roles["value"]:
         return roles | {"background": numbers[1]}
@@ -219,7 +219,7 @@ def _marks(table: Table, cells: pd.Series) -> np.ndarray:
 def _by_array(
     table: Table, chunk: pd.DataFrame, roles: dict[str, int], spellings: dict[str, str]
 ) -> Iterator[tuple[Labels, np.ndarray | slice]]:
-    """The rows of each array. Names that differ in case only are one, spelled as they first were."""
+    """The rows of each array. Names that differ only in case or a last dot are one, as first spelled."""
     named = labels_in_name(table.path)
     given = [role for role in Labels._fields if role in roles]
     if not given:
@@ -229,8 +229,8 @@ def _by_array(
     texts = {}
     for role in given:
         codes, words = pd.factorize(chunk[roles[role]])
-        names = (from_text_cell(word.strip()) for word in words)
-        spelled = [spellings.setdefault(f"{role} {name.casefold()}", name) for name in names]
+        names = map(design_name if role == "design" else str, map(as_label, words))
+        spelled = [spellings.setdefault(f"{role} {name.casefold().rstrip('.')}", name) for name in names]
         tidy, texts[role] = pd.factorize(np.array([*spelled, ""], object))
         texts[role] = texts[role][tidy[codes]]
         group = pd.factorize(group * len(tidy) + tidy[codes])[0]
@@ -239,8 +239,7 @@ def _by_array(
         cells = {role: texts[role][rows[0]] for role in given}
         if cells.get("tf") == "" and any(row[roles["tf"]] for row in table.sample):
             raise InputError.at(table.path, chunk.index[rows[0]], "the row names no TF. Fill in its cell.")
-        labels = named._replace(**{role: cell for role, cell in cells.items() if cell})
-        yield labels._replace(design=design_name(labels.design)), rows
+        yield named._replace(**{role: cell for role, cell in cells.items() if cell}), rows
 
 
 _NO_LINKER = "The probes have no linker and their design is unknown, so sites that run into it are missed."

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from explorer.core.errors import InputError
-from explorer.io.cells import from_text_cell
+from explorer.io.cells import as_label
 from explorer.io.columns import NAMES
 from explorer.io.tables import Table, open_table
 from explorer.io.text import FilePath
@@ -28,4 +28,4 @@ def read_sample_sheet(path: FilePath) -> pd.DataFrame:
     rows = table.read(max_rows=_MAX_ROWS).fillna("")
     columns = {role: table.find(*names) for role, names in _NAMES.items()}
     sheet = pd.DataFrame({role: rows[column] for role, column in columns.items() if column is not None})
-    return sheet.map(lambda cell: from_text_cell(cell.strip()))
+    return sheet.map(as_label)

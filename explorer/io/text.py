@@ -180,8 +180,10 @@ def _sheet_blocks(path: FilePath, members: dict[str, int]) -> Iterator[str]:
     with readable(path) as file, file.open("rb") as raw:
         try:
             sheets = load_workbook(raw, read_only=True, data_only=True).worksheets
-            sheet = max(sheets, key=lambda sheet: sheet.max_row or 0)
-            if sum((other.max_row or 0) > 1 for other in sheets) > 1:
+            # Some programs state no size, and then the rows must be counted.
+            lengths = [each.max_row or (len(sheets) > 1 and sum(1 for _ in each.rows)) for each in sheets]
+            sheet = sheets[lengths.index(max(lengths))]
+            if sum(length > 1 for length in lengths) > 1:
                 tell(f"{file.name} has several sheets. The longest, {sheet.title!r}, was read.")
             sheet.reset_dimensions()  # Some programs state a wrong size, which would cut the sheet short.
             block = io.StringIO()

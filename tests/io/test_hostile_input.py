@@ -1,10 +1,12 @@
 """Any bytes give a result or our own error, and input past a limit is refused in little memory."""
 
 import gzip
+import io
 import os
 import subprocess
 import sys
 from contextlib import suppress
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pytest
@@ -12,13 +14,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import explorer as ex
+from explorer.io.pbm import read_probes
 from explorer.io.sample_sheet import read_sample_sheet
 from explorer.io.text import MAX_FILE_BYTES
+from explorer.io.variants import read_variants
 
 SAMPLES = [
     b"TF_Id\tArrayType\tSequence\tSignal\tFlag\nA\tHK\tACGTACGTAC\t1.5\t0\nA\tME\tACGTACGTTT\t2\t1\n",
     b"ACGTACGTAC,1,2\nACGTACGTTT,3,4\nTTGTACGTTT,5,6\n",
     b"8-mer 8-mer E-score\nAAAAAAAC GTTTTTTT 0.1\nAAAAAAAG CTTTTTTT -0.2\n",
+    b"#CHROM\tPOS\tID\tREF\tALT\nchrI\t12\t.\tA\tG,TT\nchrI:14:C>T\n",
+    b"ACGTACGTAC\t1.5\nACGTACGTTT\t3\n",
     b"file;tf;design\na.txt;Egr2;HK\n",
     b"TF_Id\tArrayType\tSignal_Mean\nSimPlain\tA\t1\nSimPlain\tA\t2\n",
     b"MEME version 4\nMOTIF a b\nletter-probability matrix: w= 2 nsites= 3\n1 0 0 0\n0 .5 .5 0\n",
@@ -42,7 +48,7 @@ def spoilt(draw):
 def try_every_reader(path):
     dataset = ex.simulate(1, probes=2)
     others = ex.identify, ex.read_kmer_scores, ex.read_values, read_sample_sheet, ex.open_dataset
-    for reader in (*others, lambda path: ex.read_supplied(path, dataset)):
+    for reader in (*others, read_probes, read_variants, lambda path: ex.read_supplied(path, dataset)):
         with suppress(ex.ExplorerError):
             reader(path)
     with suppress(ex.InputError):
@@ -77,6 +83,11 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path):
     def bomb(piece, megabytes):
         return gzip.compress(piece * (2**20 // len(piece)), 1) * megabytes
 
+    def workbook_bomb():
+        with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as book:
+            book.writestr("xl/workbook.xml", bytes(257 * 2**20))
+        return buffer.getvalue()
+
     row = b"ACGTACGTACGT\t1\n"
     cases = {
         "sparse": (b"", "2 GiB for a file"),
@@ -85,6 +96,12 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(tmp_path):
         "rows": (bomb(row, 4000), "2,000,000 probes|20,000,000 lines"),
         "long probe": (row * 100_000 + b"A" * 500_000 + b"\t1\n", "200 bases in a sequence"),
         "columns": (row.strip() + b"\t1" * 10_000, "5,000 columns"),
+        "workbook": (workbook_bomb(), "256 MiB for an unpacked workbook"),
+        "arrays": (
+            b"tf\tseq\tsignal\n" + b"".join(b"x%d\t" % n + row for n in range(10_001)),
+            "10,000 arrays",
+        ),
+        "wide motif": (b"1 2 3 4\n" * 2_000_000, "100 positions"),
         "motif": (bomb(b" " * 1023 + b"\n", 4000), "64 MiB for a decompressed file"),
     }
     for name, (content, _) in cases.items():

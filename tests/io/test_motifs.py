@@ -74,6 +74,7 @@ FORMS = {
     "DAMO weights": (block(1.5 - ENERGIES.T, ["A:", "C:", "G:", "T:"], " "), "file", ""),
     "affinities in a CSV": ("\ufeff,1,2,3,4,5\r\n" + block(np.exp(-ENERGIES.T), "ACGT", ","), "file", ""),
     "decimal commas": (block(TRUTH, separator=";").replace(".", ","), "file", ""),
+    "CIS-BP with a blank row": ("Pos A C G T\n" + block(TRUTH, ["1", "2", "\n3", "4", "5"]), "file", ""),
     "blank rows": (">Foo\n" + block(TRUTH).replace("\n", "\n\n", 2), "Foo", ""),
 }
 
@@ -145,8 +146,12 @@ def test_zeros_and_uniform_columns_give_finite_numbers(read):
         (">Foo\n" + block(COUNTS * np.arange(5)[:, None]), "line 2: .* no empty position"),
         (block(np.tile(TRUTH, (30, 1))), "limit of 100 positions"),
         (">seq1\nACGTACGTACGT\n", "no matrix"),
+        (block(COUNTS).replace("14", "#DIV/0!", 1), "line 1: '#DIV/0!' is not a number"),
+        ("about " + block(COUNTS), "line 1: 'about' is not a number"),
+        ("Pos A C G T\n" + block(TRUTH, ["1 about", *"2345"]), "line 2: 'about' is not a number"),
+        ("Pos A C G\n" + block(TRUTH[:, :3], "12345"), "line 2: the first column numbers the positions"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_a_spoilt_matrix_is_refused_and_never_cut_short(read, text, message):
     with pytest.raises(ex.InputError, match=rf"file\.pfm.*{message}"):

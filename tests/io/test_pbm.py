@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 import explorer as ex
 from explorer.core.design import DREAM5_LINKER
@@ -24,6 +25,17 @@ FRAME = pd.DataFrame(ROWS, columns=["sequence", "signal"])
 def workbook():
     buffer = io.BytesIO()
     FRAME.to_excel(buffer, startrow=2)
+    return buffer.getvalue()
+
+
+def workbook_after_notes():
+    """Written row by row, so that no sheet states its size."""
+    book, buffer = Workbook(write_only=True), io.BytesIO()
+    book.create_sheet("Notes").append(["Scanned in March"])
+    sheet = book.create_sheet("Data")
+    for row in [("sequence", "signal"), *ROWS]:
+        sheet.append(row)
+    book.save(buffer)
     return buffer.getvalue()
 
 
@@ -64,6 +76,7 @@ SAVED_FORMS = {
     "R's row names": '"dna" "y"\n' + "".join(f'"{n}" "{p}" {s}\n' for n, (p, s) in enumerate(ROWS, 1)),
     "joined files": CLEAN.replace(PROBES[5], f"sequence\tsignal\n{PROBES[5]}"),
     "workbook": workbook(),
+    "workbook with notes first": workbook_after_notes(),
 }
 
 
