@@ -1,10 +1,12 @@
 """`tf-explorer benchmark`."""
 
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from explorer.cli.arrays import SequenceOption, ValueOption
 from explorer.cli.common import (
     WorkspaceOption,
     check_writable,
@@ -13,6 +15,11 @@ from explorer.cli.common import (
     print_table,
     wait_with_progress,
 )
+from explorer.core.errors import InputError
+
+if TYPE_CHECKING:
+    from explorer.workspace.array_jobs import FitJob
+    from explorer.workspace.store import Workspace
 
 
 def benchmark(
@@ -21,6 +28,12 @@ def benchmark(
         str | None, typer.Option(help="Names, with commas between. By default, all.")
     ] = None,
     tfs: Annotated[str | None, typer.Option(help="Names, with commas between. By default, all.")] = None,
+    imports: Annotated[
+        list[Path] | None,
+        typer.Option("--import", help="Also score motifs, a saved model or predictions. May be repeated."),
+    ] = None,
+    sequence: SequenceOption = None,
+    value: ValueOption = None,
     workspace: WorkspaceOption = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Train on this Dask scheduler's workers.")
@@ -28,6 +41,7 @@ def benchmark(
     out: Annotated[Path | None, typer.Option(help="Write a row per run to this TSV file.")] = None,
 ) -> None:
     """Train on each array, test on its TF's other array, and rank the algorithms."""
+    from explorer.datasets.importing import read_supplied
     from explorer.datasets.opening import open_dataset
     from explorer.evaluation.ranking import ranking
     from explorer.io import write_table
@@ -37,15 +51,22 @@ def benchmark(
     from explorer.workspace.study import SCORE_COLUMNS, Study, array_methods
 
     check_writable(out)
-    refuse_overwriting(out, data)
-    methods, dataset = array_methods(comma_list(algorithms)), open_dataset(data)
-    names = comma_list(tfs)
+    refuse_overwriting(out, [*data, *(imports or [])])
+    methods, names = array_methods(comma_list(algorithms)), comma_list(tfs)
+    dataset = open_dataset(data, sequence=sequence, value=value)
     columns = dataset.select_columns(names) if names else dataset.columns
+    for path in imports or []:
+        for row in read_supplied(path, dataset, columns[0] if names and len(columns) == 1 else None):
+            if row.about.name in (method.about.name for method in methods):
+                raise InputError.at(path, None, f"another row is called {row.about.name}. Rename the file.")
+            methods.append(row)
     for notice in dataset.notices:
         messages.print(notice)
     with open_runner(Workspace(workspace), scheduler, messages.print) as runner:
         study = Study(dataset, runner)
         jobs = study.jobs(methods, columns)
+        if not jobs:
+            raise InputError("There is nothing to score. Name an algorithm, or import a model of these TFs.")
         if damaged := runner.workspace.verify(job.key for job in jobs):
             messages.print(f"Damaged results, which are trained again: {len(damaged)}.")
         wait_with_progress(runner.submit(jobs), "Training")
@@ -54,6 +75,9 @@ def benchmark(
     failed = scores["error"] != ""
     for run in scores[failed].itertuples():
         messages.print(f"{run.algorithm} failed on {run.train}: {run.error}")
+    for sentence, labels in _notes(runner.workspace, jobs).items():
+        others = f" Other runs with such a note: {len(labels) - 1}." * (len(labels) > 1)
+        messages.print(f"{labels[0]}: {sentence}{others}")
     if failed.all():
         raise typer.Exit(1)
     scores = scores[~failed]
@@ -73,3 +97,14 @@ def benchmark(
         typer.echo(f"Not held out, since training and test arrays share probes: {', '.join(repeated)}.")
     if out:
         write_table(scores[SCORE_COLUMNS], out)
+
+
+def _notes(workspace: "Workspace", jobs: "list[FitJob]") -> dict[str, list[str]]:
+    """How fits and scores coped with awkward data. Sentences that differ only in numbers count as one."""
+    first: dict[str, str] = {}
+    labels: dict[str, list[str]] = {}
+    for job in jobs:
+        for sentence in (workspace.summary(job.key) or {}).get("notes", ()):
+            shown = first.setdefault(re.sub(r"[\d,.]+", "", sentence), sentence)
+            labels.setdefault(shown, []).append(job.label)
+    return labels

@@ -1,7 +1,7 @@
 """Users' own motifs, saved models and predictions, as rows of the heatmap."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,15 +10,15 @@ import pandas as pd
 
 from explorer.algorithms.supplied import ANY_TF, Supplied, experiment_key
 from explorer.core.errors import InputError
-from explorer.core.motif import MAX_MOTIF_WIDTH
+from explorer.core.motif import MAX_MOTIF_WIDTH, Motif
 from explorer.datasets.dataset import ArrayRef, Dataset
 from explorer.datasets.factors import gene_of
 from explorer.datasets.submission import by_position
-from explorer.io.cells import from_text_cell
+from explorer.io.cells import as_label
 from explorer.io.columns import find_role, prediction_columns, sequence_column
 from explorer.io.kinds import identify
 from explorer.io.motifs import read_motifs
-from explorer.io.names import stem
+from explorer.io.names import design_name, stem
 from explorer.io.pbm import MAX_PROBE_LENGTH
 from explorer.io.tables import Table, open_table
 from explorer.io.text import MAX_LINES, FilePath, past_limit, tell
@@ -66,13 +66,16 @@ class _Matcher:
         found = {self.targets[word] for word in self._pattern.findall(name.casefold())}
         return self.leading(name)[0] or self.chosen or (found.pop() if len(found) == 1 else None)
 
-    def arrays(self, target: Target, design: str) -> list[ArrayRef]:
-        """Those of that design, or of one in the file's name, if there are any."""
-        refs = [
+    def all_arrays(self, target: Target) -> list[ArrayRef]:
+        return [
             ref
             for ref in self.dataset.arrays
             if experiment_key(*target) in (experiment_key(ref.tf), experiment_key(ref.tf, ref.replicate))
         ]
+
+    def arrays(self, target: Target, design: str) -> list[ArrayRef]:
+        """Those of that design, or of one in the file's name, if there are any."""
+        refs = self.all_arrays(target)
         words = [design.casefold()] if design else re.split(r"[\W_]+", stem(self.path).casefold())
         return [ref for ref in refs if ref.design.casefold() in words] or refs
 
@@ -90,7 +93,10 @@ def read_supplied(path: FilePath, dataset: Dataset, tf: str | None = None) -> li
         raise InputError.at(path, None, f"this file holds {kind}. Give motifs, a saved model or predictions.")
     # A small block of unknown kind is most likely a spoilt matrix, whose reader names the line.
     is_matrix = kind == "motifs" or (kind == "unknown" and _is_block_of_numbers(open_table(path)))
-    rows = _motifs(matcher) if is_matrix else _predictions(matcher)
+    motifs = read_motifs(path) if is_matrix else None
+    if motifs == []:  # All were empty, as the reader has told.
+        return []
+    rows = _motifs(matcher, motifs) if motifs else _predictions(matcher)
     if not rows:
         tfs = ", ".join(dataset.columns[:20])
         raise InputError.at(path, None, f"nothing in it is for a TF of {dataset.name}. Name one of: {tfs}.")
@@ -123,8 +129,8 @@ def _place(rows: dict[str, dict[Target, Model]], label: str, target: Target, mod
     rows.setdefault(next(free for free in labels if target not in rows.get(free, ())), {})[target] = model
 
 
-def _motifs(matcher: _Matcher) -> dict[str, dict[Target, Model]]:
-    motifs, label = read_motifs(matcher.path), stem(matcher.path)
+def _motifs(matcher: _Matcher, motifs: list[Motif]) -> dict[str, dict[Target, Model]]:
+    label = stem(matcher.path)
     named = [matcher.leading(motif.name)[0] for motif in motifs]
     if any(named) and None in named:
         tell(f"{label}: motifs that name no TF of the data set, left out: {named.count(None):,}.")
@@ -183,7 +189,18 @@ def _predictions(matcher: _Matcher) -> dict[str, dict[Target, Model]]:
             target,
             LookupModel.of(probes[known], values[known]),
         )
+    if rows and not any(_predicts_a_probe(matcher, models) for models in rows.values()):
+        problem = (
+            f"it was taken for predictions, but has no probe of that TF's arrays in {matcher.dataset.name}. "
+            "Open the arrays that it is for. If it is itself an array, name its column of values."
+        )
+        raise InputError.at(matcher.path, None, problem)
     return rows
+
+
+def _predicts_a_probe(matcher: _Matcher, models: Mapping[Target, Model]) -> bool:
+    pairs = ((model, ref) for target, model in models.items() for ref in matcher.all_arrays(target))
+    return any(not np.isnan(model.predict(ref.load())).all() for model, ref in pairs)
 
 
 def _parts(
@@ -192,11 +209,16 @@ def _parts(
     """The rows of each TF and design. The TF is empty where the table has no such column."""
     if frame.empty:
         raise InputError.at(table.path, None, "the table has no rows. Check that it was saved whole.")
-    keys = [
-        pd.Series("", frame.index) if c is None else frame[c].fillna("?") for c in (tf_column, design_column)
-    ]
+
+    def labels(column: int | None, tidy: Callable[[str], str]) -> pd.Series:
+        cells = pd.Series("", frame.index) if column is None else frame[column].fillna("?")
+        spellings: dict[str, str] = {}
+        names = {cell: tidy(cell) for cell in cells.unique()}
+        return cells.map({cell: spellings.setdefault(name.casefold(), name) for cell, name in names.items()})
+
+    keys = [labels(tf_column, as_label), labels(design_column, design_name)]
     for (tf, design), part in frame.groupby(keys, sort=False):
-        yield from_text_cell(str(tf).strip()), str(design).strip(), part
+        yield str(tf), str(design), part
 
 
 def _only_tf(matcher: _Matcher) -> Target:

@@ -15,8 +15,10 @@ from explorer.datasets.dataset import ArrayRef, Dataset
 from explorer.datasets.factors import family_of, named_by_gene
 from explorer.datasets.sheets import listed_files, relabelled
 from explorer.datasets.simulator import simulate
+from explorer.io.columns import is_bare_pair, predicted_columns
 from explorer.io.kinds import identify
 from explorer.io.names import stem
+from explorer.io.tables import open_table
 from explorer.io.text import LimitError
 
 Source = str | Path | PBMArray | Dataset
@@ -33,6 +35,7 @@ _WHY_SKIPPED = {
     "predictions": "it holds predictions, or several columns of values of which none is called 'signal'",
     "model": "it is a saved model",
 }
+_HOW_TO_IMPORT = "import it as predictions (read_supplied, --import, or the box in the upload form)"
 
 
 def open_dataset(
@@ -62,11 +65,6 @@ def open_dataset(
         collection.add(source)
     given = [*listed, *([] if sample_sheet is None else [sample_sheet])]
     return replace(collection.finish(), sources=tuple(name for source in given for name in _names_of(source)))
-
-
-def add_arrays(dataset: Dataset, sources: Source | Iterable[Source]) -> Dataset:
-    """A new data set with both. `dataset` is unchanged, so bad input loses nothing."""
-    return open_dataset([dataset, *_as_list(sources)])
 
 
 def _as_list(sources: Source | Iterable[Source] | None) -> list[Source]:
@@ -101,6 +99,8 @@ class _Collection:
     credits: list[str] = field(default_factory=list)
     families: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    #: The places in `refs` of the arrays whose files could as well hold predictions.
+    doubtful: list[int] = field(default_factory=list)
     has_parsed: bool = False
 
     def add(self, source: Source) -> None:
@@ -152,6 +152,9 @@ class _Collection:
         if kind == "sample sheet":
             self.sheets.insert(0, path)  # One that the user named comes last, and so has the last word.
             return
+        if kind == "predictions" and not (in_folder or self.value) and predicted_columns(open_table(path)):
+            problem = f"its header or name says that it holds predictions, so {_HOW_TO_IMPORT}."
+            raise InputError.at(path, None, f"{problem} If it is an array, name its column of values.")
         # A file that was asked for by name is tried, so that its error tells just what it lacks.
         is_tried = kind in ("unknown", "predictions") and (
             not in_folder or (kind != "unknown" and self.value)
@@ -166,6 +169,9 @@ class _Collection:
             return
         self.has_parsed |= not arrays
         arrays = arrays or file.parse()
+        is_vouched_for = self.value or file.sha256 in _public_files()
+        if not is_vouched_for and len(arrays) == 1 and is_bare_pair(open_table(path)):
+            self.doubtful.append(len(self.refs))
         for ref, notices in arrays:
             self.folders[len(self.refs)] = file.path.parent.name
             self.refs.append(named_by_gene(self._credited(ref, file.sha256)))
@@ -174,13 +180,12 @@ class _Collection:
             self.names.append(stem(path) if len(arrays) > 1 else "")
 
     def _credited(self, ref: ArrayRef, sha256: str) -> ArrayRef:
-        for public in CATALOGUE.values():
-            for file in public.files:
-                if file.sha256 == sha256:
-                    self.credits.append(public.credit)
-                    tf, design = _PUBLIC_LABELS.get(file.path, (ref.tf, ref.design))
-                    return replace(ref, tf=tf, design=design)
-        return ref
+        if sha256 not in _public_files():
+            return ref
+        path, credit = _public_files()[sha256]
+        self.credits.append(credit)
+        tf, design = _PUBLIC_LABELS.get(path, (ref.tf, ref.design))
+        return replace(ref, tf=tf, design=design)
 
     def finish(self) -> Dataset:
         if not self.refs:
@@ -193,6 +198,8 @@ class _Collection:
             refs = relabelled(refs, sheet)
         if not refs:
             raise InputError.at(self.sheets[0], None, "the sample sheet lists no files. Add a row for each.")
+        if self.doubtful and not self.sheets:
+            self._tell_of_doubts()
         distinct: dict[tuple[str, ...], ArrayRef] = {}
         for ref in refs:
             first = distinct.setdefault((ref.tf.casefold(), ref.design, ref.replicate, ref.digest), ref)
@@ -206,6 +213,27 @@ class _Collection:
             "; ".join(dict.fromkeys(filter(None, self.credits))),
             known | self.families,
             tuple(dict.fromkeys(self.notices)),
+        )
+
+    def _tell_of_doubts(self) -> None:
+        """A bare table with another array's labels is most likely predictions for it, and is refused."""
+        by_name: dict[str, list[ArrayRef]] = {}
+        for ref in self.refs:
+            by_name.setdefault(ref.name.casefold(), []).append(ref)
+        doubtful = [self.refs[place] for place in self.doubtful]
+        for ref in reversed(doubtful):
+            for twin in by_name[ref.name.casefold()]:
+                if twin.digest != ref.digest and twin.file != ref.file:
+                    problem = (
+                        f"it has no header, and {twin.file or twin.name} is {ref.name} too, so this may be "
+                        f"predictions for that array. If so, {_HOW_TO_IMPORT}. If it is a second array, "
+                        "give it the header 'sequence signal', or list it in a sample sheet."
+                    )
+                    raise InputError.at(ref.file, None, problem)
+        names = ", ".join(ref.file for ref in doubtful[:5]) + ", …" * (len(doubtful) > 5)
+        self.notices.append(
+            f"Taken for measurements, since no header says what the values are: {names}. "
+            f"If a file holds a model's values, {_HOW_TO_IMPORT}."
         )
 
     def _name(self) -> str:
@@ -223,6 +251,11 @@ class _Collection:
             else ref
             for n, ref in enumerate(self.refs)
         ]
+
+
+def _public_files() -> dict[str, tuple[str, str]]:
+    """The path and the credit of each, by its SHA-256."""
+    return {file.sha256: (file.path, public.credit) for public in CATALOGUE.values() for file in public.files}
 
 
 def _public(name: str) -> Path | Dataset:

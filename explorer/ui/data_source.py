@@ -1,6 +1,7 @@
 """Choosing a data set, and bringing in more: by upload, by path or from the catalogue."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,15 @@ import panel_material_ui as pmui
 
 from explorer.algorithms.supplied import Supplied
 from explorer.core.archive import replacing
+from explorer.core.monitor import collected_notes
 from explorer.datasets.catalogue import CATALOGUE, PublicSet, cached_folder, fetch
 from explorer.datasets.dataset import Dataset
 from explorer.datasets.importing import read_supplied
-from explorer.datasets.opening import add_arrays, open_dataset
-from explorer.io import identify
+from explorer.datasets.opening import Column, open_dataset
+from explorer.io import identify, read_arrays, write_arrays
+from explorer.io.columns import predicted_columns
+from explorer.io.tables import open_table
+from explorer.ui.activity import Report
 from explorer.ui.controls import FIELD, heading
 from explorer.ui.state import Notice, State
 from explorer.ui.text import Text
@@ -30,6 +35,8 @@ class DataSource(pn.viewable.Viewer):
         super().__init__()
         self.state = state
         self._opened: dict[str, Dataset] = {}
+        #: The names of the data sets that were made of single files, even if those are copies of public ones.
+        self._assembled: set[str] = set()
         self._kept = state.runner.workspace.folder / "uploads"
         self._menu = pmui.Select(label="Data set", css_classes=["dataset"], **FIELD)
         self._menu.param.watch(self._choose, "value")
@@ -74,18 +81,22 @@ class DataSource(pn.viewable.Viewer):
         predictions = pmui.Checkbox(
             label="The values are a model's predictions, not measurements", size="small"
         )
-        upload = Upload(
-            self.state,
-            "Upload files",
-            lambda paths: self._add(paths, predictions.value, keep=self.state.trusted),
+        sequence, value = (
+            pmui.TextInput(label=f"Column of {role}", size="small", width=190, margin=0)
+            for role in ("sequences", "values")
         )
-        own = [upload]
+
+        def add(paths: Sequence[Path], keep: bool = False) -> None:
+            columns = (field.value_input.strip() or None for field in (sequence, value))
+            self._add(paths, predictions.value, *columns, keep=keep)
+
+        own = [Upload(self.state, "Upload files", lambda paths: add(paths, keep=self.state.trusted))]
         if self.state.trusted:
             path = pmui.TextInput(label="File or folder on this computer", size="small", width=380, margin=0)
 
             def open_path(_: Any) -> None:
                 if text := path.value_input.strip().strip("\"'"):
-                    self._add([Path(text).expanduser()], predictions.value)
+                    add([Path(os.path.expanduser(text))])  # noqa: PTH111  (Path's raises for an unknown ~name)
 
             path.param.watch(open_path, "enter_pressed")
             own += [path, pmui.Button(label="Open", size="small", margin=0, on_click=open_path)]
@@ -104,11 +115,13 @@ class DataSource(pn.viewable.Viewer):
             "Arrays become columns, paired by names such as Egr2_HK and Egr2_ME. "
             "Motifs, saved models and predictions become rows."
         )
+        naming = "A name or a number. Needed only where an array's table leaves a doubt."
         return pn.Column(
             heading("Your own files"),
             Text(explanation, muted=True, width=640, margin=(0, 0, 10, 0)),
             pn.Row(*own, styles=spaced, margin=0),
             predictions,
+            pn.Row(sequence, value, Text(naming, muted=True, width=240, margin=0), styles=spaced, margin=0),
             heading("Public arrays"),
             *public,
         )
@@ -119,34 +132,55 @@ class DataSource(pn.viewable.Viewer):
 
         self._start(f"Fetching {public.name}", download)
 
-    def _add(self, paths: Sequence[Path], are_predictions: bool, keep: bool = False) -> None:
+    def _add(
+        self, paths: Sequence[Path], are_predictions: bool, sequence: Column, value: Column, *, keep: bool
+    ) -> None:
         current, tf = self.state.dataset, self.state.run.tf
         # Own arrays join own arrays; they never mix with a public or a simulated set.
-        own = [dataset for dataset in self._opened.values() if not (dataset.simulated or dataset.credit)]
+        own = [
+            dataset
+            for name, dataset in self._opened.items()
+            if name in self._assembled or not (dataset.simulated or dataset.credit)
+        ]
         base = current if current in own else next(iter(own), None)
 
         def read(_: Any) -> tuple[Dataset, list[Supplied]]:
-            models = [path for path in paths if are_predictions or _holds_models(path)]
+            models = [path for path in paths if _holds_models(path, are_predictions, value)]
             dataset = current
             if arrays := [path for path in paths if path not in models]:
-                dataset = add_arrays(base, arrays) if base else open_dataset(arrays)
-                for path in arrays if keep else ():
-                    self._kept.mkdir(exist_ok=True)
-                    with replacing(self._kept / path.name) as copy:
-                        copy.write(path.read_bytes())
-            return dataset, [
-                row for path in models for row in read_supplied(path, dataset, _fallback_tf(path, tf))
+                dataset = open_dataset([base, *arrays] if base else arrays, sequence=sequence, value=value)
+                if all(path.is_file() for path in arrays):
+                    self._assembled.add(dataset.name)
+            fallback = tf if any(ref.tf == tf for ref in dataset.arrays) else None
+            rows = [
+                row for path in models for row in read_supplied(path, dataset, _fallback_tf(path, fallback))
             ]
+            for path in arrays if keep else ():
+                self._keep(path, sequence, value)
+            return dataset, rows
 
         self._start("Reading the files", read)
 
-    def _start(self, label: str, work: Any) -> None:
+    def _keep(self, path: Path, sequence: Column, value: Column) -> None:
+        """For a later visit. Of a table whose columns were named, only those are kept."""
+        self._kept.mkdir(exist_ok=True)
+        if (sequence or value) and identify(path) != "sample sheet":
+            write_arrays(read_arrays(path, sequence, value), self._kept / path.name)
+            return
+        with replacing(self._kept / path.name) as copy:
+            copy.write(path.read_bytes())
+
+    def _start(self, label: str, work: Callable[[Report], tuple[Dataset, list[Supplied]]]) -> None:
+        def noted(report: Report) -> tuple[Dataset, list[Supplied], list[str]]:
+            with collected_notes() as notes:
+                return *work(report), notes
+
         self._dialog.open, self.state.notice = False, None
-        self.state.activity.start(label, work, self._show)
+        self.state.activity.start(label, noted, lambda loaded: self._show(*loaded))
         self.state.refresh()
 
-    def _show(self, loaded: tuple[Dataset, list[Supplied]]) -> None:
-        state, (dataset, rows) = self.state, loaded
+    def _show(self, dataset: Dataset, rows: list[Supplied], notes: list[str]) -> None:
+        state = self.state
         told = [f"Added {', '.join(row.about.name for row in rows[:10])} to the heatmap."] if rows else []
         if dataset is not state.dataset:
             state.dataset = dataset
@@ -154,7 +188,9 @@ class DataSource(pn.viewable.Viewer):
         if rows:
             state.add_rows(rows)
             state.select(rows[0].about.name)
-        state.notice = Notice("\n".join(told), "success")
+        state.notice = (
+            Notice("\n".join([*told, *notes]), "success" if told else "warning") if told or notes else None
+        )
 
 
 def _action(public: PublicSet) -> str:
@@ -165,10 +201,15 @@ def _action(public: PublicSet) -> str:
     )
 
 
-def _fallback_tf(path: Path, selected: str) -> str | None:
+def _fallback_tf(path: Path, selected: str | None) -> str | None:
     """Unnamed predictions are for the selected TF. An unnamed motif is tried on every TF."""
     return None if identify(path) in ("motifs", "model") else selected
 
 
-def _holds_models(path: Path) -> bool:
-    return path.is_file() and identify(path) in ("motifs", "predictions", "model")
+def _holds_models(path: Path, are_predictions: bool, value: Column) -> bool:
+    """A table whose column of values is named is an array, unless the box or its header says otherwise."""
+    if are_predictions or not path.is_file():
+        return are_predictions
+    if (kind := identify(path)) == "predictions" and value:
+        return bool(predicted_columns(open_table(path)))
+    return kind in ("motifs", "model", "predictions")

@@ -107,10 +107,12 @@ class Study:
                             "direction": run.direction,
                             "simulated": run.train.simulated,
                             **summary,
+                            "notes": " ".join(summary.get("notes", ())),
                         }
                     )
         table = pd.DataFrame(
-            rows, columns=[*SCORE_COLUMNS, "direction", "held_out", "simulated", *_ABOUT_COLUMNS, "error"]
+            rows,
+            columns=[*SCORE_COLUMNS, "direction", "held_out", "simulated", *_ABOUT_COLUMNS, "notes", "error"],
         )
         numbers = dict.fromkeys([*METRICS, "fit_seconds"], float)
         return table.astype(numbers)

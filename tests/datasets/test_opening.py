@@ -6,7 +6,6 @@ import pytest
 import explorer as ex
 from explorer.core.folders import cache_folder
 from explorer.datasets import array_cache
-from explorer.datasets.opening import add_arrays
 from tests.planted import random_dna
 
 
@@ -42,7 +41,7 @@ def test_a_folder_is_paired_and_other_files_are_skipped_with_a_notice(folder):
         "Egr2": ["HK → ME", "ME → HK"],
         "Foo": ["held-out probes of one array"],
     }
-    assert sorted(notice.split()[0] for notice in dataset.notices) == ["README", "a.jaspar", "plot.png"]
+    assert [notice.split()[0] for notice in dataset.notices] == ["README", "a.jaspar", "plot.png", "Taken"]
     assert (dataset.name, dataset.families, dataset.credit) == ("mine", {"Egr2": "C2H2 ZF"}, "")
 
 
@@ -50,7 +49,7 @@ def test_a_broken_array_is_an_error_and_what_was_open_stays(folder):
     dataset = ex.open_dataset(folder / "Foo_HK.txt")
     (folder / "Egr2_ME.txt").write_text((folder / "Egr2_ME.txt").read_text().replace("\t207", "\tseven"))
     with pytest.raises(ex.InputError, match=r"Egr2_ME\.txt, line 8: 'seven' is not a number\. Correct"):
-        add_arrays(dataset, folder)
+        ex.open_dataset([dataset, folder])
     assert first_values(dataset) == [300]
 
 
@@ -68,7 +67,7 @@ def test_what_cannot_be_opened_says_what_to_do(folder, source, message):
 
 
 def test_added_arrays_join_once_and_simulated_ones_stay_labelled(folder):
-    dataset = add_arrays(add_arrays(ex.open_dataset(), folder), [folder / "Foo_HK.txt"])
+    dataset = ex.open_dataset([ex.open_dataset([ex.open_dataset(), folder]), folder / "Foo_HK.txt"])
     assert dataset.simulated and len(dataset.arrays) == 19
     assert [ref.simulated for ref in dataset.arrays] == [True] * 16 + [False] * 3
     ex.write_arrays([ref.load() for ref in ex.simulate(1, 50).arrays], folder / "table.tsv")
@@ -117,6 +116,12 @@ def test_an_edited_pairing_comes_back_from_its_file(folder, tmp_path):
     assert pairing["file"].tolist()[2:] == ["mine/Foo_HK.txt", "more/Foo_HK.txt"]
     ex.write_table(pairing, tmp_path / "sheet.tsv")
     assert ex.open_dataset(sources, tmp_path / "sheet.tsv").pairing().equals(pairing)
+
+
+def test_a_design_is_the_same_however_it_is_typed_in_the_pairing(folder):
+    dataset = ex.open_dataset(folder)
+    edited = dataset.with_pairing(dataset.pairing().assign(design=["HK.", " me", "hk"]))
+    assert edited.pairing().equals(dataset.pairing())
 
 
 def test_two_dream5_ids_of_one_gene_are_replicates_and_never_other_tfs(folder):
