@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -14,6 +15,7 @@ import numpy as np
 import psutil
 
 import explorer as ex
+from benchmarks.stopwatch import answer_seconds, start_stopwatch, time_actions
 from benchmarks.timing import data_folder, print_table
 from explorer.evaluation.metrics import METRICS
 from explorer.workspace.runner import Runner
@@ -24,19 +26,6 @@ from tests.browser import App, launched_browser, served
 Row = tuple[str, str, str]
 VISITORS, CLICKS_A_SECOND = 20, 4
 CLICKED = ("8mer_sum", "8mer_max", "Team_I", "Ensemble")
-
-# From the button's release until the frame after the last view's new data, which come in one message.
-_STOPWATCH = """() => {
-  window.answers = []
-  let released = null
-  document.addEventListener("pointerup", () => { released = performance.now() }, true)
-  const selection = figureNamed("scores").renderers.find((each) => each.name === "selection")
-  selection.data_source.properties.data.change.connect(() => {
-    const started = released
-    released = null
-    if (started) setTimeout(() => requestAnimationFrame(() => setTimeout(() => answers.push(performance.now() - started))))
-  })
-}"""
 
 
 def _started(
@@ -69,13 +58,8 @@ def _cells(app: App, count: int, rows: tuple[str, ...] = CLICKED) -> list[tuple[
 
 
 def _click_times(app: App, count: int = 20, rows: tuple[str, ...] = CLICKED) -> str:
-    app.page.evaluate(_STOPWATCH)
-    for number, cell in enumerate(_cells(app, count, rows), 1):
-        app.page.mouse.click(*cell)
-        app.page.wait_for_function(f"answers.length >= {number}")
-        app.page.wait_for_timeout(400)
-    times = np.array(app.page.evaluate("answers")) / 1000
-    return f"{np.median(times):.2f} s; slowest {times.max():.2f} s"
+    start_stopwatch(app, "scores", "selection")
+    return time_actions(app, [partial(app.page.mouse.click, *cell) for cell in _cells(app, count, rows)])
 
 
 def _server_gigabytes() -> float:
@@ -108,7 +92,7 @@ def _classroom(browser: Any, arrays: Path, workspace: Path) -> Iterator[Row]:
         for button in ("Apply and train", "row", "Train"):
             trainer.press(button)
         for app in clickers:
-            app.page.evaluate(_STOPWATCH)
+            start_stopwatch(app, "scores", "selection")
         began = perf_counter()
         for number in range(4 * len(clickers)):
             app = clickers[number % len(clickers)]
@@ -117,8 +101,8 @@ def _classroom(browser: Any, arrays: Path, workspace: Path) -> Iterator[Row]:
                 max(1000 * (began + (number + 1) / CLICKS_A_SECOND - perf_counter()), 0)
             )
         trainer.page.wait_for_timeout(3000)
-        times = np.concatenate([app.page.evaluate("answers") for app in clickers]) / 1000
-        job = f"{VISITORS} visitors, one training, {CLICKS_A_SECOND} clicks a second: 95% of {len(times)} clicks within"
+        times = np.concatenate([answer_seconds(app) for app in clickers])
+        job = f"{VISITORS} visitors, one training, {CLICKS_A_SECOND} clicks a second: 95% of {len(times)}"
         yield job, f"{np.quantile(times, 0.95):.2f} s", "1 s"
         for app in apps:
             app.close()
@@ -133,7 +117,8 @@ def _many_tfs(browser: Any, count: int, workspace: Path) -> Iterator[Row]:
     ):
         scores = dict(zip(METRICS, random_scores.uniform(0.5, 1, len(METRICS)).tolist(), strict=True))
         study.workspace.put(job.key, Result(scores | {"fit_seconds": 0, "held_out": True, "notes": []}))
-    code = f"import explorer as ex; e = ex.Explorer(ex.simulate(tfs={count}, probes=5000), workspace={str(workspace)!r}); e.serve(0, False)"
+    explorer = f"ex.Explorer(ex.simulate(tfs={count}, probes=5000), workspace={str(workspace)!r})"
+    code = f"import explorer as ex; {explorer}.serve(0, False)"
     with served(command=[sys.executable, "-u", "-c", code]) as address:
         app = App(browser, address)
         app.wait_until_filled()

@@ -68,7 +68,7 @@ def scanning_rows(data: Path, genome: Genome, scratch: Path) -> Iterator[Row]:
     ours, peer, _ = np.median(singles, axis=0)
     yield f"One matrix, median of {len(singles)}, the same hits", ours, "level", peer
     array = ex.read_pbm(data / "public/dream5/Egr2_HK.txt")
-    for algorithm in ("BEEML-PBM_dinuc", "8mer_sum"):
+    for algorithm in ("BEEML-PBM_dinuc", "8mer_sum", "Ensemble"):
         yield algorithm, our_seconds(ex.train(algorithm, array), genome), "10 times one matrix", peer
     motifs = jaspar_motifs(100)
     ours, peer, hits = beside_lightmotif(motifs, genome, striped)

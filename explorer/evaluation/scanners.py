@@ -114,6 +114,17 @@ class MatrixScanner(Scanner):
         self.threshold = self.lowest + self.step * self.least_total
         self._offsets, self._tables = self._pair_tables()
         self._losses = site_search.coarse_losses(self._tables, self.least_total)
+        terms = [model.energies] if model.pair_energies is None else [model.energies, model.pair_energies]
+        #: The energy, in bits, of a total of 0, if each term's rounding is given the benefit of the doubt.
+        self._zero_bits = sum(term.min(axis=1).sum() for term in terms) / np.log(2) - self.step * (
+            least + self.width
+        )
+
+    def starts_below(self, stretch: Stretch, energy: float) -> np.ndarray:
+        """Where every window starts that has at most that energy on either strand, and a few more."""
+        total = max(int((self._zero_bits - energy / np.log(2)) / self.step), 0)
+        tables = self._offsets, self._tables, site_search.coarse_losses(self._tables, total)
+        return site_search.matrix_sites(stretch.codes, stretch.pairs, self.width, *tables, total)[0] >> 1
 
     def _pair_tables(self) -> tuple[np.ndarray, np.ndarray]:
         """Offsets, and (offsets, strands, 16) tables. Without pair terms, every second offset is enough."""
@@ -176,6 +187,8 @@ class WindowScanner(Scanner):
         passing = _first_passing(self._tail, p_value)
         self.threshold = float(np.nextafter(self._levels[passing - 1], np.inf)) if passing else -np.inf
         self._passing = scores >= self.threshold if self.exact else None
+        modes = _binding_modes(model) if not self.exact and self.threshold > 0 else []
+        self._modes = [(mode, weight, MatrixScanner(mode, 1, background)) for mode, weight in modes]
 
     def find(self, stretch: Stretch) -> Sites:
         codes = stretch.codes
@@ -184,12 +197,28 @@ class WindowScanner(Scanner):
         if self._passing is not None:
             starts, words = site_search.word_sites(codes, self.width, self._passing)
             scores = self._word_scores[words]
+        elif self._modes:
+            starts = self._candidates(stretch)
+            windows = sliding_window_view(codes, self.width)[starts]
+            scores = _score_windows(self.model, windows)
+            passing = (scores >= self.threshold) & (windows != OTHER).all(axis=1)
+            starts, scores = starts[passing], scores[passing]
         else:
             scores = _window_scores(self.model, codes, self.width)
             readable = _sliding_sums(codes == OTHER, self.width) == 0
             starts = np.flatnonzero((scores >= self.threshold) & readable)
             scores = scores[starts]
         return Sites(starts, self._strands(sliding_window_view(codes, self.width)[starts]), scores)
+
+    def _candidates(self, stretch: Stretch) -> np.ndarray:
+        """A sum of affinities can pass only if one of its terms has at least an equal share of that."""
+        terms = sum(2 * (self.width - mode.width + 1) for mode, _, _ in self._modes)
+        found = []
+        for mode, weight, scanner in self._modes:
+            starts = scanner.starts_below(stretch, mode.mu - np.log(self.threshold / (terms * weight)))
+            found += [starts - shift for shift in range(self.width - mode.width + 1)]
+        starts = np.unique(np.concatenate(found))
+        return starts[(starts >= 0) & (starts <= len(stretch.codes) - self.width)]
 
     def _strands(self, windows: np.ndarray) -> np.ndarray:
         """The strand on which one of the model's matrices fits best, if it has any."""
@@ -217,6 +246,16 @@ def window_width(model: Model) -> int:
         return max(window_width(part.model) for part in model.binding_parts)
     stated = getattr(model, "width", 0) or getattr(model, "length", 0)
     return stated or max(map(len, model.motifs), default=DEFAULT_WIDTH)
+
+
+def _binding_modes(model: Model, weight: float = 1.0) -> list[tuple[MatrixModel, float]]:
+    """Matrices whose weighted affinities add up to the model's score or more; empty if none do."""
+    if isinstance(model, CombinedModel):
+        parts = [_binding_modes(p.model, weight * p.weight * p.model.gain) for p in model.binding_parts]
+        return [mode for modes in parts for mode in modes] if all(parts) else []
+    if type(model) is MatrixModel and model.response not in ("best", "gomer") and weight > 0:
+        return [(model, weight)]
+    return []
 
 
 def _score_windows(model: Model, windows: np.ndarray) -> np.ndarray:

@@ -108,7 +108,7 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """Named layers, drawn in order. Those whose names start with "selection" are on top, and quick to move."""
+    """Named layers, drawn in order. Those whose names start with "selection" are on top, and move fast."""
 
     x: Axis
     y: Axis

@@ -22,7 +22,7 @@ from explorer.plots.chart import (
 )
 from explorer.plots.colors import algorithm_color
 
-MIN_ROW_HEIGHT, MAX_ROW_HEIGHT = 12, 44
+MIN_ROW_HEIGHT, MAX_ROW_HEIGHT = 12, 56
 _LEGEND_HEIGHT, _AXIS_HEIGHT, _FONT = 22, 36, 11
 
 
@@ -51,7 +51,7 @@ def least_height(rows: int) -> int:
 
 def _round_ticks(low: float, high: float, count: int) -> np.ndarray:
     steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10((high - low) / count))
-    step = steps[steps >= (high - low) / count][0]
+    step = min(steps, key=lambda each: abs(np.log(each * count / (high - low))))
     return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0
 
 
@@ -85,7 +85,7 @@ def dot_chart(
     def x(value: Sequence[float] | np.ndarray) -> np.ndarray:
         return left + (np.asarray(value) - low) / (high - low) * (right - left)
 
-    ticks = _round_ticks(low, high, max(int((right - left) / 60), 3))
+    ticks = _round_ticks(low, high, max(int((right - left) / 70), 4))
     colors = np.array([[row.color or first, *rest] for row in rows for first, *rest in [series.values()]])
     cloud_ys = [
         y + height * 0.5 * ((0.618 * n) % 1 - 0.5)

@@ -32,7 +32,7 @@ from explorer.plots.logos import bit_heights
 
 TRIAL_METRICS = ("pearson", "auroc", "auprc")
 SCORE_TABLE_HEIGHT = 84
-_LEFT, _MAX_COLUMN, _CELL, _TITLE = 34, 64, 17, 22
+_LEFT, _MAX_COLUMN, _CELL, _TITLE, _MAX_LOGOS_HEIGHT = 34, 88, 17, 22, 640
 _NUMBERS = {"counts": "{:.0f}", "frequencies": "{:.2f}", "log-odds": "{:.1f}", "bits": "{:.2f}"}
 
 
@@ -66,13 +66,12 @@ def editor_chart(
     heights = [matrix_as(motif, form).to_numpy() for motif in (original, edited)]
     (low, high), first = _limits(heights, form), min(offset, 0)
     column = min((size.width - _LEFT - 2) / (max(len(original), offset + len(edited)) - first), _MAX_COLUMN)
-    table_top = size.height - 4 * _CELL - 2
-    room = max(table_top - _CELL - 2 * _TITLE - 6, 20)
-    tops = np.array([_TITLE, 2 * _TITLE + 0.4 * room + 4])
-    bottoms = tops + room * np.array([0.4, 0.6])
-    scales = (bottoms - tops) / (high - low)
+    table_top = min(size.height - 4 * _CELL - 2, _MAX_LOGOS_HEIGHT)
+    tall = max((table_top - _CELL - 2 * _TITLE - 6) / 2, 10)
+    tops = np.array([_TITLE, 2 * _TITLE + tall + 4])
+    bottoms, scale = tops + tall, tall / (high - low)
     logos = [
-        Logo(heights[at], _LEFT + (start - first) * column, tops[at] + high * scales[at], column, -scales[at])
+        Logo(heights[at], _LEFT + (start - first) * column, tops[at] + high * scale, column, -scale)
         for at, start in enumerate((0, offset))
     ]
 
@@ -161,10 +160,10 @@ def curve_pair(
 def neighbour_chart(query: Motif, found: Sequence[Alignment], size: Size = Size(640, 420)) -> Chart:
     """The query's logo, and under it each neighbour's, lined up."""
     placed = [Alignment(query, 0, False, 1.0), *found]
-    height, left = min(size.height / len(placed), 80), 180
+    height, left = min(size.height / len(placed), 90), 260
     first = min(place.offset for place in placed)
     span = max(place.offset + len(place.motif) for place in placed) - first
-    column, tops = min((size.width - left - 70) / span, 34), height * np.arange(len(placed))
+    column, tops = min((size.width - left) / span, 40), height * np.arange(len(placed))
     logos = [
         Logo(
             bit_heights(place.motif),
@@ -175,7 +174,7 @@ def neighbour_chart(query: Motif, found: Sequence[Alignment], size: Size = Size(
         )
         for place, top in zip(placed, tops, strict=True)
     ]
-    names = [shorten(place.motif.name, left - 10, 12) for place in placed]
+    names = [shorten(place.motif.name, left - 90, 12) for place in placed]
     details = ["this motif", *(place.motif.identifier + ", other strand" * place.flipped for place in found)]
     middles = tops + height / 2
     layers: dict[str, Layer] = {
@@ -185,7 +184,7 @@ def neighbour_chart(query: Motif, found: Sequence[Alignment], size: Size = Size(
         "details": Texts(6, middles + 8, details, MUTED, 10),
         "logos": Logos(logos),
         "similarities": Texts(
-            size.width - 6,
+            left - 24,
             middles,
             ["similarity", *(f"{place.similarity:.2f}" for place in found)],
             size=12,

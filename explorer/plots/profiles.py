@@ -51,7 +51,7 @@ def histogram_chart(intensities: Mapping[str, np.ndarray], size: Size = Size(420
         for name, count in counts.items()
     }
     x = padded_axis(edges, "Intensity, in the scanner's units")
-    y = Axis(empty, max(heights.max() for _, heights in curves.values()) + 0.2, "Probes")
+    y = Axis(empty, max(heights.max() for _, heights in curves.values()) + 0.5, "Probes")
     return _curves(curves, _powers_of_ten(x) if is_log else x, _powers_of_ten(y), size)
 
 

@@ -14,7 +14,7 @@ from explorer.core.errors import ExplorerError
 from explorer.io import safe_file_name
 from explorer.ui.state import Notice, State
 
-SLIM_BUTTON = {"whiteSpace": "nowrap", "padding": "2px 10px", "fontSize": "12px", "minHeight": 0}
+SLIM_BUTTON = {"&.MuiButton-root": {"whiteSpace": "nowrap", "padding": "2px 10px", "fontSize": "12px"}}
 #: Writes the file to a path.
 Writer = Callable[[Path], None]
 

@@ -12,10 +12,11 @@ import param
 
 from explorer.datasets.simulator import simulate
 from explorer.ui.controls import toggle
+from explorer.ui.sections import RestingView
 from explorer.ui.shell import ASSETS
 from explorer.ui.state import State
 from explorer.ui.view import CARD, View
-from explorer.ui.views.lab.base import LabView, button, group
+from explorer.ui.views.lab.base import button, group
 from explorer.ui.views.lab.brush import BrushView
 from explorer.ui.views.lab.motif_lab import MotifLabView
 from explorer.ui.views.lab.overfitting import OverfittingView
@@ -138,7 +139,7 @@ class Lesson(pn.viewable.Viewer):
 
     def rest(self, is_resting: bool) -> None:
         for view in self.views:
-            if isinstance(view, LabView):
+            if isinstance(view, RestingView):
                 view.rest(is_resting)
 
     def _offer_resume(self, *_: Any) -> None:

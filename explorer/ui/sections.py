@@ -7,7 +7,26 @@ import panel as pn
 import panel_material_ui as pmui
 import param
 
-_TABS = {"minHeight": 34, "& .MuiTab-root": {"minHeight": 34, "padding": "4px 14px", "fontSize": 13}}
+from explorer.ui.view import View
+
+_TAB = {"minHeight": 34, "minWidth": 0, "padding": "4px 11px", "fontSize": 13}
+_TABS = {"minHeight": 34, "& .MuiTab-root": _TAB}
+
+
+class RestingView(View):
+    """A view that can be out of sight on a page that is in view. It catches up when it wakes."""
+
+    _is_resting = _missed_a_change = False
+
+    def rest(self, is_resting: bool) -> None:
+        self._is_resting = is_resting
+        if self._missed_a_change:
+            self.redraw()
+
+    def redraw(self, *_: Any) -> None:
+        self._missed_a_change = self._is_resting
+        if not self._is_resting:
+            super().redraw()
 
 
 class Sections(pn.viewable.Viewer):

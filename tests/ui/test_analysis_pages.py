@@ -8,11 +8,11 @@ import pytest
 
 import explorer as ex
 from explorer.ui.app import shared_runner
-from explorer.ui.pages.analyses import VIEWS, Analyses
+from explorer.ui.pages.analyses import VIEWS, build
 from explorer.ui.state import State
 from explorer.ui.views.analyses.verdict import VerdictView
 from explorer.ui.views.pairing import PairingView
-from explorer.ui.views.quality import AgreementView, SlideView, SummaryView
+from explorer.ui.views.quality import AgreementView, IntensityView, SlideView, SummaryView, TopWordsView
 from tests.browser import served
 from tests.planted import SITE, planted_array
 
@@ -44,11 +44,11 @@ def test_every_analysis_draws_exports_and_gives_code_that_runs(state, folder, mo
     monkeypatch.setenv("TF_EXPLORER_WORKSPACE", str(folder / "workspace"))
     state.param.update(algorithm="PWM_align", page="Analyses")
     state.train()
-    page = Analyses(state)
+    page = build(state)
     for name in VIEWS:
-        page.analysis = name
+        page.shown = name
         state.wait()
-        view = page.views[name]
+        view = page.built[name]
         if name == "Pre-processing":
             assert view.message.text.endswith("Press Train, above.")
             assert view.button.label.startswith("Train 14 missing runs")
@@ -81,15 +81,22 @@ def test_a_cancelled_analysis_waits_for_the_button(state):
     assert view.sentence.text.startswith("For Alpha (simulated), use ")
 
 
-def test_the_data_views_follow_an_edit_of_the_pairing(state, tmp_path):
-    views = [view(state) for view in (SummaryView, AgreementView, SlideView, PairingView)]
-    summary, agreement, slide, pairing = views
+def test_the_data_views_export_and_follow_an_edit_of_the_pairing(state, tmp_path):
+    kinds = SummaryView, AgreementView, SlideView, PairingView, IntensityView, TopWordsView
+    summary, agreement, slide, pairing, *_ = views = [view(state) for view in kinds]
     for view in views:
         pn.panel(view)
     state.wait()
     assert f"Pearson {ex.kmer_agreement(*ARRAYS):.3f}" in agreement.caption.text
     assert slide.table().to_numpy().ravel() == pytest.approx(ARRAYS[0].intensities)
-    slide.save(tmp_path / "slide.png")
+    for view in views:
+        exec(view.code(), {"ex": ex, "dataset": state.dataset})
+        view.save(tmp_path / "table.tsv")
+        assert len(pd.read_csv(tmp_path / "table.tsv", sep="\t")) == len(view.table())
+    for kind, signature in {"pdf": b"%PDF", "png": b"\x89PNG", "svg": b"<?xml"}.items():
+        slide.save(path := tmp_path / f"slide.{kind}")
+        assert path.read_bytes().startswith(signature)
+    assert all(f">{text}<" in path.read_text() for text in ("Column", "Row", "Intensity", "Simulated data"))
 
     pairing.draft.loc[1, "tf"] = " "
     pairing.apply()
@@ -110,9 +117,7 @@ def downloaded(app, label, folder):
 
 
 def test_the_data_page(visit, address, folder, tmp_path):
-    app = visit(address)
-    app.wait_until_filled()
-    app.open_page("Data")
+    app = visit(f"{address}?page=Data")
     words = ex.kmer_table(ARRAYS[0])
     app.wait_for_text(words["e_score"].idxmax(), "TopWordsView")
     app.wait_for_text(f"Pearson {ex.kmer_agreement(*ARRAYS):.3f}", "AgreementView")
@@ -127,18 +132,17 @@ def test_the_data_page(visit, address, folder, tmp_path):
 
 
 def test_the_analyses_page(visit, address, folder, tmp_path):
-    app = visit(address)
-    app.wait_until_filled()
-    app.open_page("Analyses")
+    app = visit(f"{address}?page=Analyses")
     app.wait_for_text("For Alpha (simulated), use ", "VerdictView")
+    app.wait_until_idle()
     names = app.layer("VerdictView", "names")["text"]
     app.wait_for_text(ex.verdicts(folder / "arrays", names, workspace=folder / "workspace")["sentence"][0])
 
-    app.press("Ranking")
+    app.open_page("Ranking")
     app.wait_for_text("on 66 other TFs", "RankingView")
     app.wait_for_layer("RankingView", "rows", "the paper, on 66 other TFs: 0.607", "tip")
 
-    app.press("DREAM5")
+    app.open_page("DREAM5")
     app.wait_for_layer("Dream5View", "names", "BEEML-PBM")
     submission = pd.read_csv(downloaded(app, "Submission file", tmp_path), sep="\t")
     expected = ex.train("BEEML-PBM", ARRAYS[0]).predict(ARRAYS[1])

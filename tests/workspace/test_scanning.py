@@ -13,6 +13,7 @@ import explorer as ex
 from explorer.core.errors import CancelledError
 from explorer.core.monitor import cancelled_by
 from explorer.core.sequences import reverse_complement
+from explorer.evaluation.scanners import scanner_of
 from explorer.models import CombinedModel, Part
 from explorer.workspace import scanning
 from tests.planted import random_dna
@@ -260,3 +261,14 @@ def test_the_map_holds_every_substitution():
 def test_bad_requests_name_their_cause(job, message):
     with pytest.raises(ex.InputError, match=message):
         job()
+
+
+@pytest.mark.parametrize("p_value", [0.2, 0.002])
+def test_a_sum_of_modes_loses_no_site_by_skipping_weak_windows(p_value):
+    wide = ex.MatrixModel(matrix(13, True).energies, matrix(13, True).pair_energies, mu=3.0)
+    model = CombinedModel((Part(CombinedModel((Part(wide, 40.0), Part(matrix(9, False, 1), 0.3))), 2.0),))
+    dna = DNA + random_dna(1, 20_000, 5)[0]
+    words = {i: word for i in range(len(dna) - 12) if "N" not in (word := dna[i : i + 13])}
+    scores, sites = pd.Series(model.score(words.values()), list(words)), ex.scan(model, dna, p_value)
+    assert len(sites) == pytest.approx(p_value * len(dna), rel=0.4)
+    assert sites["start"].tolist() == scores.index[scores >= scanner_of(model, p_value).threshold].tolist()

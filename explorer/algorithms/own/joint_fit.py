@@ -36,14 +36,16 @@ class Decomposition:
     Attributes
     ----------
     signals : (probes, modes) in units of an unbound probe's brightness.
-    contrast : the log of how much brighter binding makes the best probes.
+    steepness : the power to which binding raises the brightness.
+    residuals : (probes,) what is left of the log brightness, with outliers cut off.
     """
 
     modes: list[MatrixModel]
     signals: np.ndarray
-    contrast: float
+    steepness: float
     effects: ProbeEffects
     effect_values: np.ndarray
+    residuals: np.ndarray
 
 
 @shared
@@ -95,14 +97,16 @@ class _JointFit:
 
     def finish(self) -> Decomposition:
         """Grow the trees afresh, on what the finished modes and words leave."""
-        by_trees = self.terms.grow(self.residuals() + self.by_trees, FINAL_TREES)
+        left = self.residuals() + self.by_trees
+        by_trees = self.terms.grow(left, FINAL_TREES)
         signals = self.modes.signal(self._rows).reshape(-1, 2, MODES).sum(axis=1)[:, : self.modes.count]
         return Decomposition(
             self.modes.models(),
             signals,
-            contrast(self._binding(signals.sum(axis=1))),
+            float(np.exp(self._log_steepness.values[0])),
             self.terms.model(),
             self.terms.word_sums(self._rows) + by_trees,
+            left - by_trees,
         )
 
     def _unbound(self, rows: np.ndarray) -> np.ndarray:

@@ -15,6 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from explorer.core.compiled import inlined
+
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
@@ -55,14 +57,18 @@ def load(_: Any, table: Any, row: Any) -> Any:
 
 
 @intrinsic
-def add_to(_: Any, table: Any, row: Any, values: Any) -> Any:
-    """`table[row] += values`, for a table as in `load`."""
+def store(_: Any, table: Any, row: Any, values: Any) -> Any:
+    """`table[row] = values`, for a table as in `load`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments)
-        builder.store(builder.fadd(builder.load(address, align=4, typ=_VECTOR), arguments[2]), address, 4)
+        builder.store(arguments[2], _address(context, builder, signature, arguments), 4)
 
     return (types.none(table, types.intp, _lanes), generate) if _is_table(table) else None
+
+
+@inlined
+def add_to(table: np.ndarray, row: int, values: np.ndarray) -> None:
+    store(table, row, load(table, row) + values)
 
 
 @intrinsic

@@ -7,9 +7,8 @@ Here a table's row has a lane for each mode and strand, so one look-up serves th
 from functools import cache
 
 import numpy as np
-from scipy import sparse
 
-from explorer.algorithms.own.lanes import LANES, add_to, load, ones, zeros_in_lanes
+from explorer.algorithms.own.lanes import LANES, add_to, load, ones, store, zeros_in_lanes
 from explorer.core.compiled import inlined, kernel
 from explorer.core.sequences import OTHER
 
@@ -20,6 +19,8 @@ WIDTH = _CHUNKS * _STRIDE + 1
 #: A mode's terms are its (WIDTH, LETTERS) energies, and then its (WIDTH - 1, 16) pair energies.
 BASE_TERMS = WIDTH * LETTERS
 TERMS = BASE_TERMS + (WIDTH - 1) * 16
+#: Two more rows follow the terms: `mu`, and one that stays at 0.
+_MU, _NOTHING = TERMS, TERMS + 1
 
 
 class ModeSignal:
@@ -30,52 +31,70 @@ class ModeSignal:
         words = np.zeros((len(codes), codes.shape[1] - _WORD + 1), np.uint16)
         for place in range(_WORD):
             words = words * LETTERS + codes[:, place : place + words.shape[1]]
-        occurs = np.bincount(words.ravel(), minlength=LETTERS**_WORD) > 0
+        occurs = np.zeros(LETTERS**_WORD, bool)
+        occurs[words] = True
         self._slots = (np.cumsum(occurs) - 1).astype(np.uint16)[words]
-        self._word_terms = _terms_of_words()[occurs]
-        self._tables, self._by_table = zeros_in_lanes(2, _CHUNKS, len(self._word_terms))
+        self._word_terms = np.concatenate(_terms_of_words()[:, occurs])
+        self._tables, self._by_table = zeros_in_lanes(2, len(self._word_terms))
+        self._exponents = zeros_in_lanes(_NOTHING + 1)
 
     def signal(self, rows: np.ndarray, terms: np.ndarray, mu: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(rows, LANES) from (TERMS, MODES) energies, (MODES,) `mu` and (windows, LANES) `weights`."""
-        exponents = -(_chunk_map() @ terms).reshape(_CHUNKS, -1, LANES)
-        exponents[0, :LETTERS] += np.tile(mu, 2)  # Every word has one first letter.
-        np.exp(self._word_terms @ exponents, out=self._tables)
-        self._arguments = self._slots, rows, self._tables.reshape(-1, LANES), weights
+        self._exponents[:TERMS] = -np.hstack([terms, terms[_other_strand()]])
+        self._exponents[_MU].reshape(2, MODES)[:] = mu
+        _tabulate(self._word_terms, np.exp(self._exponents), self._tables)
+        self._arguments = self._slots, rows, self._tables, weights
         return _signal(*self._arguments)
 
     def gradient(self, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The derivatives of `upstream @ signal.sum(axis=1)` by the terms, `mu` and the log weights."""
         self._by_table.fill(0)
         upstream = np.repeat(upstream.astype(np.float32), LANES).reshape(-1, LANES)
-        by_weight = _gradient(*self._arguments, upstream, self._by_table.reshape(-1, LANES))
-        by_exponent = self._word_terms.T @ self._by_table
-        by_mu = by_exponent[0, :LETTERS].reshape(-1, MODES).sum(axis=0)
-        return -(_chunk_map(transposed=True) @ by_exponent.reshape(-1, MODES)), by_mu, by_weight
+        by_weight = _gradient(*self._arguments, upstream, self._by_table)
+        listed, other = _collect(self._word_terms, self._by_table).reshape(-1, 2, MODES).swapaxes(0, 1)
+        return -(listed[:TERMS] + other[_other_strand()]), listed[_MU] + other[_MU], by_weight
 
 
 @cache
 def _terms_of_words() -> np.ndarray:
-    """(words, a chunk's terms) marks each 5-mer's letters, and then its pairs of bases."""
-    letters = np.indices((LETTERS,) * _WORD).reshape(_WORD, -1).T[..., None] == np.arange(LETTERS)
-    pairs = letters[:, :-1, :OTHER, None] & letters[:, 1:, None, :OTHER]
-    return np.hstack([letters.reshape(len(letters), -1), pairs.reshape(len(letters), -1)]).astype(np.float32)
+    """(chunks, words, terms) the terms of each 5-mer's letters, and then of its pairs of bases."""
+    letters = np.indices((LETTERS,) * _WORD).reshape(_WORD, -1).T
+    positions = _STRIDE * np.arange(_CHUNKS)[:, None, None] + np.arange(_WORD)
+    bases = LETTERS * positions + letters
+    bases[1:, :, 0] = _NOTHING  # The chunk before has counted this base.
+    left, right = letters[:, :-1], letters[:, 1:]
+    pairs = BASE_TERMS + 16 * positions[..., :-1] + 4 * left + right
+    pairs[:, (left == OTHER) | (right == OTHER)] = _NOTHING
+    mu = np.full((_CHUNKS, len(letters), 1), _NOTHING)
+    mu[0] = _MU
+    return np.concatenate([bases, pairs, mu], axis=-1).astype(np.uint16)
 
 
 @cache
-def _chunk_map(transposed: bool = False) -> sparse.csr_array:
-    """Rows are (chunk, the chunk's term, strand); columns are a mode's terms."""
-    bases = np.arange(BASE_TERMS).reshape(WIDTH, LETTERS)
-    pairs = np.arange(BASE_TERMS, TERMS).reshape(WIDTH - 1, 4, 4)
-    bases = np.stack([bases, bases[::-1, [3, 2, 1, 0, OTHER]]], axis=-1)
-    pairs = np.stack([pairs, pairs[::-1, ::-1, ::-1].transpose(0, 2, 1)], axis=-1)
-    columns = []
-    for start in range(0, WIDTH - 1, _STRIDE):
-        own = bases[start : start + _WORD].copy()
-        if start:
-            own[0] = -1  # The chunk before has counted this base.
-        columns += [own.ravel(), pairs[start : start + _STRIDE].ravel()]
-    marks = (np.concatenate(columns)[:, None] == np.arange(TERMS)).astype(np.float32)
-    return sparse.csr_array(marks.T if transposed else marks)
+def _other_strand() -> np.ndarray:
+    """(TERMS,) the term that takes each one's place in the reverse complement."""
+    bases = np.arange(BASE_TERMS).reshape(WIDTH, LETTERS)[::-1, [3, 2, 1, 0, OTHER]]
+    pairs = np.arange(BASE_TERMS, TERMS).reshape(WIDTH - 1, 4, 4)[::-1, ::-1, ::-1].transpose(0, 2, 1)
+    return np.append(bases, pairs)
+
+
+@kernel
+def _tabulate(word_terms: np.ndarray, factors: np.ndarray, tables: np.ndarray) -> None:
+    for word in range(len(word_terms)):
+        product = ones()
+        for term in range(2 * _WORD):
+            product = product * load(factors, word_terms[word, term])
+        store(tables, word, product)
+
+
+@kernel
+def _collect(word_terms: np.ndarray, by_table: np.ndarray) -> np.ndarray:
+    by_term = np.zeros((_NOTHING + 1, LANES), np.float32)
+    for word in range(len(word_terms)):
+        share = load(by_table, word)
+        for term in range(2 * _WORD):
+            add_to(by_term, word_terms[word, term], share)
+    return by_term
 
 
 @inlined

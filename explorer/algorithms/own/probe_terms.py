@@ -22,6 +22,7 @@ TREES: dict[str, Any] = {
     "feature_fraction": 0.5,
     "max_bin": 31,
     "min_data_in_leaf": 50,
+    "bin_construct_sample_cnt": 4000,
 }
 
 
@@ -36,9 +37,12 @@ class ProbeTerms:
         }
         sizes = [stretches * words for stretches, words in self._shapes.values()]
         self._starts = np.cumsum([1, *sizes])  # Slot 0 is for unreadable windows, and stays at 0.
-        slots = [word_slots(self._codes, pattern, shape[0]) for pattern, shape in self._shapes.items()]
-        slots = [np.where(own < 0, 0, own + start) for own, start in zip(slots, self._starts, strict=False)]
-        self._slots = np.hstack(slots).astype(np.min_scalar_type(self._starts[-1]))
+        slots, kind = [], np.min_scalar_type(self._starts[-1])
+        for (pattern, shape), start in zip(self._shapes.items(), self._starts.tolist(), strict=False):
+            own = word_slots(self._codes, pattern, shape[0])
+            slots.append((own.astype(kind) + start) * (own >= 0))
+        self._slots = np.hstack(slots)
+        self._features = probe_features(self._codes, np.zeros(len(design)))
         penalties = np.repeat([0, *(penalty for _, _, penalty in TABLES)], [1, *sizes])
         self._weights = Parameters(len(penalties), PACE * spread * (penalties > 0), penalties / spread**2)
         self._intercept = Parameters(1, 4 * PACE * spread, 0)
@@ -57,9 +61,9 @@ class ProbeTerms:
 
     def grow(self, residuals: np.ndarray, count: int) -> np.ndarray:
         """Grow trees for what the words leave, in place of any earlier ones, and return their values."""
-        features = probe_features(self._codes, self.word_sums(np.arange(len(residuals))))
-        self._trees = grow_trees(features, residuals, count, **TREES)
-        return self._trees.predict(features)
+        self._features[:, 0] = self.word_sums(np.arange(len(residuals)))
+        self._trees = grow_trees(self._features, residuals, count, **TREES)
+        return self._trees.predict(self._features)
 
     def model(self) -> ProbeEffects:
         """Predicts the word sums and the trees, without the intercept."""
@@ -75,10 +79,11 @@ class ProbeTerms:
 def _add_up(slots: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     totals = np.empty(len(rows), np.float32)
     for number, row in enumerate(rows):
-        total = np.float32(0)
-        for window in range(slots.shape[1]):
-            total += weights[slots[row, window]]
-        totals[number] = total
+        even = odd = np.float32(0)  # Two sums, so that an addition need not wait for the last.
+        for window in range(slots.shape[1] // 2):
+            even += weights[slots[row, 2 * window]]
+            odd += weights[slots[row, 2 * window + 1]]
+        totals[number] = even + odd + (weights[slots[row, -1]] if slots.shape[1] % 2 else 0)
     return totals
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.algorithms.own.brightness import brightness
 from explorer.core.array import PBMArray
+from explorer.core.compiled import kernel
 from explorer.core.design import Design
 from explorer.core.kmers import EIGHT_MER
 from explorer.core.memo import shared
@@ -41,15 +42,25 @@ def seed_words(design: Design, values: np.ndarray, patterns: Sequence[str], coun
 
 def _best_words(codes: np.ndarray, values: np.ndarray, pattern: str) -> list[tuple[float, str]]:
     checkpoint()
-    words, reverse = word_numbers(codes, pattern) + 1, reverse_words(pattern.count("1"))
-    sums, counts = (
-        np.bincount(words.ravel(), weights, word_count(pattern) + 1)[1:]
-        for weights in (np.repeat(values, words.shape[1]), None)
-    )
+    reverse = reverse_words(pattern.count("1"))
+    sums, counts = _tally(word_numbers(codes, pattern), values, word_count(pattern)).T
     scores = (sums + sums[reverse]) / np.sqrt(counts + counts[reverse] + PRIOR_PROBES)
     scores[reverse == np.arange(len(reverse))] /= PALINDROME_DISCOUNT
     best = np.argsort(-scores, kind="stable")[: 2 * CANDIDATES]
     return list(zip(scores[best].tolist(), spell(best, pattern).tolist(), strict=True))
+
+
+@kernel
+def _tally(words: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    """(size, 2) the sum of the values of each word's probes, and their number."""
+    totals = np.zeros((size, 2))
+    for row in range(len(words)):
+        for window in range(words.shape[1]):
+            if words[row, window] >= 0:
+                word = np.uint32(words[row, window])
+                totals[word, 0] += values[row]
+                totals[word, 1] += 1
+    return totals
 
 
 def _alike(word: str, seed: str) -> bool:

@@ -1,7 +1,6 @@
 """The pages. Each module has `build(state)`, and is imported when its page is first opened."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import panel as pn
@@ -17,7 +16,7 @@ _MODULES = {
     "Scan": "scan",
     "Learn": "learn",
 }
-PAGES = [title for title, module in _MODULES.items() if find_spec(f"{__name__}.{module}")]
+PAGES = list(_MODULES)
 
 
 def build_page(title: str, state: State) -> pn.viewable.Viewable:

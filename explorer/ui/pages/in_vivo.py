@@ -58,7 +58,7 @@ def _menu(label: str, parameter: Any, width: int) -> pn.Row:
 
 def _credit(sets: OpenSets) -> Text:
     """What the selected set holds, and whose it is."""
-    text = Text(size=11, muted=True, lines=1, css_classes=["credit"], styles={"flex": "1 1 120px"})
+    text = Text(size=11, muted=True, lines=1, align="center", styles={"flex": "1 1 120px"})
 
     def describe(*_: Any) -> None:
         if sets.sources:
@@ -132,6 +132,7 @@ def other_assays(state: State) -> Board:
     table = Upload(
         state, "Upload a table", lambda paths: assay.open_file(paths[0]), multiple=False, sx=SLIM_BUTTON
     )
+    pn.panel(table).css_classes = ["assay-table"]
     controls = [
         group("", table, _import_button(state, assay.models, list)),
         _menu("Assay", assay.param.assay, 190),

@@ -1,6 +1,7 @@
 """Finding the selected results, or the reason why there are none."""
 
 from explorer.algorithms.supplied import Supplied
+from explorer.models import MatrixModel
 from explorer.ui.state import State
 from explorer.ui.view import NothingToShowError
 from explorer.workspace.array_jobs import Method
@@ -38,12 +39,20 @@ def training_code(state: State, method: Method) -> str:
     number = state.dataset.runs[state.tf].index(state.run)
     lines = [f"run = dataset.runs[{state.tf!r}][{number}]", "train, test = run.train.load(), run.test.load()"]
     if isinstance(method, Supplied):
-        return "\n".join([*lines, "model = ex.load_model('model.npz')  # The imported or edited model."])
+        return "\n".join([*lines, _supplied_code(state, method)])
     arguments = [repr(method.about.name), "train"]
     arguments += [f"{name}={value!r}" for name, value in method.changed_options.items()]
     if method.uses_other_arrays:
         arguments.append(f"others=[other.load() for other in dataset.others({state.tf!r})]")
     return "\n".join([*lines, f"model = ex.train({', '.join(arguments)})"])
+
+
+def _supplied_code(state: State, row: Supplied) -> str:
+    """An edited matrix is in no file of the user's, so it is spelled out."""
+    model = row.models.get(state.run.tf.casefold())
+    if row.edited and isinstance(model, MatrixModel):
+        return f"import numpy as np\nmodel = ex.MatrixModel(np.array({model.energies.tolist()}))"
+    return "model = ex.load_model('model.npz')  # Put the imported model here."
 
 
 def benchmark_code(state: State, columns: list[str] | None) -> str:

@@ -45,7 +45,7 @@ class PairingView(View):
         #: The table with the edits that are not yet applied.
         self.draft = state.dataset.pairing()
         self._pager, self.download = Pager(self._turn), Download(state, "Sample sheet")
-        self._files = [Text(lines=1, sizing_mode="stretch_width") for _ in range(ROWS)]
+        self._files = [Text(lines=1, sizing_mode="stretch_width", align="center") for _ in range(ROWS)]
         self._fields = [[self._field(row, name) for name in EDITABLE] for row in range(ROWS)]
         cells = [
             cell for file, fields in zip(self._files, self._fields, strict=True) for cell in (file, *fields)

@@ -15,6 +15,7 @@ from explorer.plots.chart import Chart, Size
 from explorer.plots.dots import DotRow, dot_chart, least_height
 from explorer.ui.controls import toggle
 from explorer.ui.download import SLIM_BUTTON
+from explorer.ui.sections import RestingView
 from explorer.ui.state import BOTH, State
 from explorer.ui.text import Text, row_label
 from explorer.ui.view import NothingToShowError, View
@@ -26,7 +27,7 @@ from explorer.workspace.runner import Job
 THIS_TF, ALL_TFS = "this TF", "all TFs"
 
 
-class AnalysisView(View):
+class AnalysisView(RestingView):
     """Subclasses write `analyse`, and set `_table`. Fits wait for the button; derived jobs start unasked."""
 
     #: What the 2013 paper found, as one sentence.
@@ -38,8 +39,6 @@ class AnalysisView(View):
     def __init__(self, state: State, page: str | None = None) -> None:
         super().__init__(state, page)
         self._table = pd.DataFrame()
-        #: A view that is hidden behind a menu does not follow the state.
-        self.is_resting = False
         self.button = pmui.Button(size="small", margin=0, sx=SLIM_BUTTON, on_click=lambda _: self.train())
         self._missing: list[FitJob] = []
         self._stopped: list[Job] = []
@@ -49,13 +48,9 @@ class AnalysisView(View):
     def lay_out(self, *body: Any, controls: tuple[Any, ...] = (), scoped: bool = True) -> None:
         said = f"The paper found, on its own TFs: {self.finding}" if self.finding else self.help
         quoted = {"border-left": "3px solid var(--mui-palette-divider, #d5d9de)", "padding-left": "8px"}
-        finding = Text(said, sizing_mode="stretch_width", margin=(0, 0, 8, 0), styles=quoted)
+        finding = Text(said, sizing_mode="stretch_width", margin=(4, 0, 10, 0), styles=quoted)
         scope = [toggle(self.param.scope)] if scoped else []
         self.arrange(finding, *body, controls=(self.button, *controls, *scope), min_height=480)
-
-    def redraw(self, *_: Any) -> None:
-        if not self.is_resting:
-            super().redraw()
 
     @property
     def columns(self) -> list[str]:

@@ -58,7 +58,7 @@ class VerdictView(DotsView):
         self.sentence = Text(size=16, bold=True, sizing_mode="stretch_width", margin=(2, 0, 10, 0))
         self._pager = Pager(self.redraw)
         controls = self._pager, compact_select(self.param.metric, 110), compact_select(self.param.margin, 115)
-        self.lay_out(self.sentence, self.make_parts(), controls=controls)
+        self.lay_out(self.sentence, self.make_parts((2, 3)), controls=controls)
 
     def analyse(self) -> None:
         self.sentence.text = ""

@@ -22,17 +22,18 @@ from explorer.ui.uploads import Upload
 from explorer.ui.views.in_vivo.base import PROTOCOL_OPTIONS
 from explorer.ui.views.in_vivo.opening import OpenSets, PeakRequest, public_name
 from explorer.ui.views.in_vivo.peak_state import PeakState, Start
-from explorer.ui.views.lab.base import button
+from explorer.ui.views.lab.base import button, group
 
 _FIELD: dict[str, Any] = {"size": "small", "margin": 0, "width": 250}
-_ROW = {"gap": "12px", "align-items": "center"}
 _OWN_FILES, _USUAL = "my own files", "the usual"
 MAX_FOLDS = 20
 
 
 def _row(*controls: Any, help: str = "") -> pn.Row:
     explained = [Text(help, muted=True, styles={"flex": "1 1 0"})] if help else []
-    return pn.Row(*controls, *explained, width=760, margin=(7, 0), styles=_ROW)
+    row = group("", *controls, *explained)
+    row.param.update(width=760, margin=(7, 0), styles={"gap": "12px"})
+    return row
 
 
 def _number(label: str) -> pmui.TextInput:
@@ -54,11 +55,11 @@ class FileField(pn.viewable.Viewer):
         super().__init__()
         self._state, self._on_change = state, on_change or (lambda: None)
         self._uploads: list[Path] = []
-        self._upload = Upload(state, f"Upload {what}", self._receive, multiple=multiple, width=250)
+        self._upload = Upload(state, f"Upload {what}", self.take, multiple=multiple, width=250)
         self._path = pmui.TextInput(label=f"Or the path of {what}", visible=state.trusted, **_FIELD)
-        self._path.param.watch(lambda event: self._receive([]) if event.new else None, "value_input")
+        self._path.param.watch(lambda event: self.take([]) if event.new else None, "value_input")
         self._names = Text(size=11, lines=2, styles={"flex": "1 1 0"})
-        self._clear = button("Clear", lambda: self._receive([]), visible=False)
+        self._clear = button("Clear", lambda: self.take([]), visible=False)
         self.row = _row(self._upload, self._path, self._names, self._clear)
         self.row.css_classes = [what.replace(" ", "-")]
 
@@ -74,7 +75,7 @@ class FileField(pn.viewable.Viewer):
     def path(self) -> Path | None:
         return next(iter(self.paths), None)
 
-    def _receive(self, paths: list[Path]) -> None:
+    def take(self, paths: list[Path]) -> None:
         self._uploads, self._clear.visible = paths, bool(paths)
         self._names.text = ", ".join(path.name for path in paths)
         if paths:
@@ -147,10 +148,10 @@ class PeakSetsForm(Form):
         )
         self._about = Text(muted=True, styles={"flex": "1 1 0"})
         self._source.param.watch(self._describe, "value")
-        self._files = FileField(state, "peaks", True, lambda: self._source.param.update(value=_OWN_FILES))
+        self.files = FileField(state, "peaks", True, lambda: self._source.param.update(value=_OWN_FILES))
         self._genome, self._promoters = FileField(state, "a genome"), FileField(state, "promoters")
         self._own_negatives = FileField(state, "negatives")
-        self._width, self._top, self._gap = _number("Width"), _number("Top peaks"), _number("Gap")
+        self.width, self.top, self.gap = _number("Width"), _number("Top peaks"), _number("Gap")
         self._whole = pmui.Checkbox(label="Keep regions whole", **_FIELD | {"width": 160})
         self._negatives = pmui.Select(
             label="Negatives", options=[_USUAL, *NEGATIVES, _OWN_FILES], css_classes=["negatives"], **_FIELD
@@ -160,16 +161,16 @@ class PeakSetsForm(Form):
         self._describe()
         return [
             _row(self._source, self._about),
-            self._files,
+            self.files,
             self._genome,
             heading("Cutting"),
             _row(
-                self._width,
-                self._top,
+                self.width,
+                self.top,
                 self._whole,
                 help="The bases around each summit (100 for regions), and how many of the strongest to keep.",
             ),
-            _row(self._negatives, self._gap, self._meaning),
+            _row(self._negatives, self.gap, self._meaning),
             self._promoters,
             self._own_negatives,
         ]
@@ -177,18 +178,18 @@ class PeakSetsForm(Form):
     def apply(self) -> None:
         kind = self._negatives.value
         if (request := self._requests.get(self._source.value)) is None:
-            if not self._files.paths:
+            if not self.files.paths:
                 raise InputError("Upload the peaks first, or choose another source.")
-            request = PeakRequest(tuple(map(str, self._files.paths)), is_shared=False)
+            request = PeakRequest(tuple(map(str, self.files.paths)), is_shared=False)
         if kind == _OWN_FILES and not self._own_negatives.path:
             raise InputError("Upload the negatives first, or choose a kind to make.")
         self.sets.open(
             request.with_options(
                 genome=self._genome.path,
                 promoters=self._promoters.path if self._promoters.row.visible else None,
-                width=_typed_number(self._width),
-                top=_typed_number(self._top),
-                gap=_typed_number(self._gap),
+                width=_typed_number(self.width),
+                top=_typed_number(self.top),
+                gap=_typed_number(self.gap),
                 whole=self._whole.value,
                 negatives={_USUAL: None, _OWN_FILES: self._own_negatives.path}.get(kind, kind),
             )
@@ -229,16 +230,16 @@ class StartForm(Form):
         self.peaks, self.state = peaks, peaks.state
 
     def fields(self) -> list[Any]:
-        self._kind = pmui.Select(label="From", options=list(self._KINDS), css_classes=["start"], **_FIELD)
+        self.kind = pmui.Select(label="From", options=list(self._KINDS), css_classes=["start"], **_FIELD)
         self._about = Text(muted=True, styles={"flex": "1 1 0"})
         self._jaspar = pmui.TextInput(label="Name or id, such as MA0605.1", **_FIELD)
         self._file = FileField(self.state, "a matrix")
         self._everywhere = pmui.Checkbox(label="For every open set, not just the selected one", size="small")
-        self._kind.param.watch(lambda _: self.refresh(), "value")
-        return [_row(self._kind, self._about), self._jaspar, self._file, self._everywhere]
+        self.kind.param.watch(lambda _: self.refresh(), "value")
+        return [_row(self.kind, self._about), self._jaspar, self._file, self._everywhere]
 
     def refresh(self) -> None:
-        kind, state = self._kind.value, self.state
+        kind, state = self.kind.value, self.state
         selected = f" Now: {state.algorithm} on {state.run.train.name}." * (kind == "the array model")
         self._about.text = self._KINDS[kind] + selected
         self._jaspar.visible, self._file.row.visible = kind == "JASPAR", kind == "a file"
@@ -258,7 +259,7 @@ class StartForm(Form):
     def _finder(self) -> Callable[[str], Start | None]:
         """From a set's TF to its start."""
         kind, state, typed, path = (
-            self._kind.value,
+            self.kind.value,
             self.state,
             self._jaspar.value_input.strip(),
             self._file.path,

@@ -1,4 +1,4 @@
-"""What the lab's views share: they rest while hidden, and do slow work off the page's thread."""
+"""What the lab's views share: slow work off the page's thread, and small toolbars."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -8,34 +8,27 @@ import panel_material_ui as pmui
 import param
 
 from explorer.core.errors import CancelledError, ExplorerError
+from explorer.ui.sections import RestingView
 from explorer.ui.state import State
 from explorer.ui.text import Text
-from explorer.ui.view import NothingToShowError, View
+from explorer.ui.view import NothingToShowError
 
 Value = TypeVar("Value")
 
-_BUTTON = {"padding": "1px 8px", "fontSize": "11px", "minWidth": 0, "whiteSpace": "nowrap"}
+_BUTTON = {
+    "&.MuiButton-root": {"padding": "1px 8px", "fontSize": "11px", "minWidth": 0, "whiteSpace": "nowrap"}
+}
+#: The slider's own label is for screen readers alone.
+_SLIDER = {"& .MuiFormLabel-root": {"display": "none"}}
 _VALUES_KEPT = 8
 
 
-class LabView(View):
+class LabView(RestingView):
     def __init__(self, state: State, page: str | None = None) -> None:
         super().__init__(state, page)
-        self._is_resting = self._missed_a_change = False
         self._awaited: Hashable = None
         self._outcomes: dict[Hashable, Any] = {}
         state.param.watch(self._notice_cancel, "progress")
-
-    def rest(self, is_resting: bool) -> None:
-        """A resting view is out of sight on a page that is in view. It catches up when it wakes."""
-        self._is_resting = is_resting
-        if self._missed_a_change:
-            self.redraw()
-
-    def redraw(self, *_: Any) -> None:
-        self._missed_a_change = self._is_resting
-        if not self._is_resting:
-            super().redraw()
 
     def computed(self, key: Hashable, label: str, work: Callable[[Any], Value]) -> Value:
         """`work(report)`, kept under `key`. On a served page the view says `label` until it has come."""
@@ -87,21 +80,26 @@ def button(label: str, on_click: Callable[[], None], **options: Any) -> pmui.But
 
 def slider(parameter: param.Number, label: str, width: int) -> pn.Row:
     """A slider with its name beside it. Arrow keys move it."""
-    settings = {"label": "", "description": "", "show_value": False, "size": "small", "margin": (0, 8)}
+    settings = {"label": label, "description": "", "size": "small", "margin": (0, 4), "sx": _SLIDER}
     kind = pmui.IntSlider if isinstance(parameter, param.Integer) else pmui.FloatSlider
-    return group(label, kind.from_param(parameter, width=width, **settings))
+    return group(label, kind.from_param(parameter, width=width, **settings), tip=parameter.doc)
 
 
-def group(label: str, *controls: Any) -> pn.Row:
-    """Controls that stay together, after their name."""
-    name = [Text(label, size=11, muted=True, styles={"white-space": "nowrap"})] if label else []
-    return pn.Row(*name, *controls, margin=0, styles={"gap": "4px", "align-items": "center"})
+def group(label: str, *controls: Any, tip: str | None = None) -> pn.Row:
+    """Controls that stay together, after their name, which shows `tip` under the pointer."""
+    name = (
+        [Text(label, size=11, muted=True, tip=tip or "", styles={"white-space": "nowrap"})] if label else []
+    )
+    row = pn.Row(*name, *controls, margin=0, align="center", styles={"gap": "4px"})
+    for part in row:
+        part.align = "center"
+    return row
 
 
 def toolbar(*groups: Any) -> pn.Row:
     """It wraps where the card is narrow."""
     styles = {"gap": "4px 16px", "align-items": "center", "flex-wrap": "wrap"}
-    return pn.Row(*groups, sizing_mode="stretch_width", margin=(0, 0, 6, 0), styles=styles)
+    return pn.Row(*groups, sizing_mode="stretch_width", margin=(4, 0, 6, 0), styles=styles)
 
 
 def side_by_side(*parts: Any) -> pn.Row:

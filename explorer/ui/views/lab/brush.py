@@ -31,7 +31,7 @@ class BrushView(LabView):
     )
     watches = ("brush",)
 
-    length = param.Selector(default=6, objects=[5, 6, 7, 8], doc="The length of the words.")
+    length = param.Selector(default=6, objects=[5, 6, 7, 8], doc="Words of this length are counted.")
 
     def __init__(self, state: State, page: str | None = None) -> None:
         super().__init__(state, page)
@@ -45,7 +45,10 @@ class BrushView(LabView):
         self._words, self._pager = self.listing(), Pager(sequences.repaint)
         self.arrange(
             side_by_side(sequences, stacked(logo, self._words, flex=40)),
-            controls=(self._pager, group("Word length", toggle(self.param.length))),
+            controls=(
+                self._pager,
+                group("Word length", toggle(self.param.length), tip=self.param.length.doc),
+            ),
         )
 
     @property
@@ -109,8 +112,7 @@ class BrushView(LabView):
         array = "train" if self._is_of_training else "test"
         return (
             f"{training_code(self.state, self._method)}\n"
-            "import pandas as pd\n"
-            "rows = pd.read_csv('probes.tsv', sep='\\t')['row'].to_numpy()  # This view's TSV.\n"
+            f"rows = {self._rows.tolist()}\n"
             f"words = ex.enriched_words({array}, rows, {self.length})\n"
             f"sites = ex.probe_sites(model, {array}, rows)"
         )

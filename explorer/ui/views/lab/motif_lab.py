@@ -91,19 +91,29 @@ class MotifLabView(LabView):
                 button("Keep as a row", partial(self._try, self._keep_as_row), variant="contained")
             )
         return toolbar(
-            group("Position", compact_select(cursor.position, 64), button("Flatten", flatten)),
-            group("Letter", toggle(cursor.base)),
-            slider(cursor.frequency, "Frequency", 130),
-            group("", edit("Sharpen", editing.sharpen), edit("Soften", editing.soften)),
             group(
-                "", edit("Trim left", editing.trim_motif, 1, 0), edit("Trim right", editing.trim_motif, 0, 1)
+                "Position",
+                compact_select(cursor.position, 64),
+                button("Flatten", flatten),
+                tip="Flatten gives the four bases of this position equal frequencies.",
+            ),
+            group("Letter", toggle(cursor.base), tip="The base whose frequency the slider sets."),
+            slider(cursor.frequency, "Frequency", 120),
+            group(
+                "Whole matrix",
+                edit("Sharpen", editing.sharpen),
+                edit("Soften", editing.soften),
+                tip=f"Sharpen multiplies every mismatch's energy by {editing.POWER}, and Soften divides it.",
             ),
             group(
-                "",
+                "Ends",
+                edit("Trim left", editing.trim_motif, 1, 0),
+                edit("Trim right", editing.trim_motif, 0, 1),
                 edit("Extend left", editing.extend_motif, 1, 0),
                 edit("Extend right", editing.extend_motif, 0, 1),
+                tip="Trim removes one position. Extend adds a flat one, which you can then edit.",
             ),
-            group("", *history),
+            group("Edits", *history, tip="Reset goes back to the unedited matrix. It can be undone too."),
         )
 
     def redraw(self, *_: Any) -> None:
@@ -176,7 +186,12 @@ class _Cursor(param.Parameterized):
 
     position = param.Selector(objects=[1], check_on_set=False)
     base = param.Selector(objects=list(BASES))
-    frequency = param.Number(default=0.25, bounds=(0, 1), step=0.01)
+    frequency = param.Number(
+        default=0.25,
+        bounds=(0, 1),
+        step=0.01,
+        doc="The other three bases share the rest, as they did before.",
+    )
 
     def follow(self, motif: Motif) -> None:
         if list(self.param.position.objects) != (positions := list(range(1, len(motif) + 1))):

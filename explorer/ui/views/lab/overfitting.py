@@ -59,8 +59,8 @@ class OverfittingView(LabView):
             side_by_side(*charts[:2]), side_by_side(*charts[2:]), sizing_mode="stretch_both", margin=0
         )
         choices = toolbar(
-            group("Training peaks", toggle(self.param.peaks)),
-            group("Sample", toggle(self.param.sample)),
+            group("Training peaks", toggle(self.param.peaks), tip=self.param.peaks.doc),
+            group("Sample", toggle(self.param.sample), tip=self.param.sample.doc),
             toggle(self.param.metric),
         )
         self.arrange(choices, rows, min_height=440)

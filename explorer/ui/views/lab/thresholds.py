@@ -58,9 +58,9 @@ class ThresholdView(LabView):
         cells = self.canvas(
             "confusion", lambda size: confusion_chart(self._steps[self.step], size), **share(36)
         )
-        self.arrange(
-            side_by_side(*curves, cells), controls=(slider(self.param.step, "Strict to lenient", 240),)
-        )
+        plots = side_by_side(*curves, cells)
+        plots.styles = plots.styles | {"max-height": "min(36vw, 620px)"}  # Curves read best about square.
+        self.arrange(plots, controls=(slider(self.param.step, "Strict to lenient", 240),))
 
     def update(self) -> None:
         predicted, measured = _selected_predictions(self)
