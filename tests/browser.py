@@ -20,7 +20,9 @@ window.layerOf = (figure, layer) => {
   const renderer = figureNamed(figure)?.renderers.find((each) => each.name === layer && each.visible)
   const data = renderer?.data_source.data ?? {}
   const columns = data instanceof Map ? [...data] : Object.entries(data)
-  return Object.fromEntries(columns.map(([key, column]) => [key, Array.from(column)]))
+  const texts = columns.find(([key]) => key === "text")?.[1]
+  const end = texts ? Array.from(texts).findLastIndex(Boolean) + 1 : undefined  // Blank texts pad a layer.
+  return Object.fromEntries(columns.map(([key, column]) => [key, Array.from(column).slice(0, end)]))
 }
 window.limitsOf = (figure) => {
   const {x_range, y_range} = figureNamed(figure)
@@ -77,7 +79,7 @@ class App:
         self.page.route(
             lambda url: urlsplit(url).hostname not in ("localhost", "127.0.0.1", None), self._stop
         )
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.add_init_script(_HELPERS)
         self.page.goto(address)
 

@@ -315,11 +315,12 @@ def scanner_of(model: Model, p_value: float, gc: float = 0.5) -> Scanner:
         raise InputError(f"A p-value is above 0 and at most 1, not {p_value}. Try 1e-4.")
     if not 0 < gc < 1:
         raise InputError(f"The share of G and C lies between 0 and 1, not at {gc}. For 38%, give 0.38.")
-    while isinstance(model, CombinedModel) and len(parts := model.binding_parts) == 1:
-        if parts[0].weight * parts[0].model.gain <= 0 or not parts[0].model.motifs:
+    inner = model
+    while isinstance(inner, CombinedModel) and len(parts := inner.binding_parts) == 1:
+        if parts[0].weight * parts[0].model.gain <= 0:
             break
-        model = parts[0].model  # A matrix beside terms that describe the array is just that matrix here.
+        inner = parts[0].model  # A matrix beside terms that describe the array is just that matrix here.
     background = np.array([1 - gc, gc, gc, 1 - gc]) / 2
-    if isinstance(model, MatrixModel):
-        return MatrixScanner(model, p_value, background)
+    if isinstance(inner, MatrixModel):
+        return MatrixScanner(inner, p_value, background)
     return WindowScanner(model, p_value, background)

@@ -5,6 +5,7 @@ Bokeh figure in a tenth of that, and by Matplotlib for print. Fields marked `Val
 whole layer, or one for each mark.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -136,9 +137,13 @@ def text_width(text: str, size: float) -> float:
 
 
 def shorten(text: str, width: float, size: float) -> str:
-    """The text, cut to about `width` pixels."""
+    """The text, cut to about `width` pixels. Marks, a number or a bracket at its end stay if they fit."""
     room = int(width / (size * _CHARACTER_WIDTH) + 1e-6)
-    return text if len(text) <= room else text[: max(room - 1, 0)] + "…" * (room > 1)
+    if len(text) <= room:
+        return text
+    ending = re.search(r"(#?\d+)? ?(\(\w+\))?[ †‡*]*$", text[-20:])
+    kept = ending[0] if ending and len(ending[0]) <= room - 4 else ""
+    return text[: max(room - 1 - len(kept), 0)] + "…" * (room > 1) + kept
 
 
 def outline(left: float, right: float, bottom: float, top: float, width: float = 2.0) -> Lines:

@@ -26,7 +26,10 @@ from explorer.plots.chart import (
 MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH = 12, 64
 MIN_ROW_HEIGHT, MAX_ROW_HEIGHT = 11, 30
 _SUMMARY_WIDTH, _GROUP_HEIGHT, _STRIP_HEIGHT, _GAP = 44, 13, 11, 4
-_MAX_LABEL_WIDTH, _HEADER_HEIGHT, _FONT = 150, 50, 10
+_MAX_LABEL_WIDTH, _FONT = 150, 10
+#: Column names rise at this angle, into a header of at least and at most these heights.
+_ANGLE, _HEADER_HEIGHTS = 55, (50, 84)
+_RISE = np.sin(np.radians(_ANGLE))
 
 Cell = tuple[str | None, str | None]
 
@@ -83,10 +86,15 @@ class Heatmap:
         ]
         return min(max((text_width(text, _FONT) for text in texts), default=0), _MAX_LABEL_WIDTH) + 14
 
+    @cached_property
+    def header_height(self) -> float:
+        longest = max((text_width(column, _FONT) for column in self.scores.columns), default=0)
+        return float(np.clip(_RISE * longest + 12, *_HEADER_HEIGHTS))
+
     @property
     def frame_height(self) -> float:
         """The height of all but the rows."""
-        return _HEADER_HEIGHT + _GROUP_HEIGHT + 2 * _GAP + _STRIP_HEIGHT * len(self.strips)
+        return self.header_height + _GROUP_HEIGHT + 2 * _GAP + _STRIP_HEIGHT * len(self.strips)
 
     @property
     def least_height(self) -> int:
@@ -102,7 +110,7 @@ def heatmap(
     """A click's target is (row, column); one of them is None on a label or a strip."""
     scores = grid.scores.iloc[:, page]
     rows, columns = list(scores.index), list(scores.columns)
-    left, top = grid.label_width, _HEADER_HEIGHT + _GROUP_HEIGHT + _GAP
+    left, top = grid.label_width, grid.header_height + _GROUP_HEIGHT + _GAP
     width = min((size.width - left - _SUMMARY_WIDTH) / max(len(columns), 1), MAX_COLUMN_WIDTH)
     height = min((size.height - grid.frame_height) / max(len(rows), 1), MAX_ROW_HEIGHT)
     xs, ys = left + width * np.arange(len(columns) + 1), top + height * np.arange(len(rows) + 1)
@@ -186,7 +194,7 @@ def _row_labels(grid: Heatmap, rows: list[str], xs: np.ndarray, ys: np.ndarray) 
 
 
 def _column_labels(grid: Heatmap, columns: list[str], xs: np.ndarray) -> dict[str, Layer]:
-    names = [shorten(column, 1.12 * _HEADER_HEIGHT, 9) for column in columns]
+    names = [shorten(column, (grid.header_height - 12) / _RISE, _FONT) for column in columns]
     targets = [(None, column) for column in columns]
     order = sorted({group for group in grid.groups.values() if group})
     groups, starts, ends = [], [], []
@@ -201,10 +209,10 @@ def _column_labels(grid: Heatmap, columns: list[str], xs: np.ndarray) -> dict[st
         shorten(group, end - start - 2, 9) if end - start > 26 else ""
         for group, start, end in zip(groups, starts, ends, strict=True)
     ]
-    top, middle = _HEADER_HEIGHT, _HEADER_HEIGHT + _GROUP_HEIGHT / 2 + 0.5
+    top, middle = grid.header_height, grid.header_height + _GROUP_HEIGHT / 2 + 0.5
     return {
         "column areas": Boxes(xs[:-1], xs[1:], top, 0, FAINT, 0.0, columns, targets),
-        "columns": Texts((xs[:-1] + xs[1:]) / 2 - 2, top - 4, names, size=_FONT, angle=55),
+        "columns": Texts((xs[:-1] + xs[1:]) / 2 - 2, top - 4, names, size=_FONT, angle=_ANGLE),
         "groups": Boxes(starts, ends, top + _GROUP_HEIGHT, top, fills, 0.45, groups),
         "group names": Texts((np.array(starts) + ends) / 2, middle, short, size=9, align="center"),
         "group header": Texts(xs[0] - 11, middle, ["family"] * bool(groups), MUTED, _FONT, "right"),

@@ -162,6 +162,8 @@ class Canvas(pn.viewable.Viewer):
                 constants[key] = given.item() if isinstance(given, np.generic) else given
             else:
                 columns[key] = given if isinstance(given, np.ndarray) else list(given)
+        if kind is models.Text and name in self._painted:
+            columns = _padded(columns, len(self._painted[name]["text"]))
         specs = constants | {key: field(key) for key in columns if key != "tip"}
         if name not in self._renderers:
             # Bokeh repaints its overlay alone, so moving a selection leaves the rest of the chart be.
@@ -178,6 +180,15 @@ class Canvas(pn.viewable.Viewer):
                 renderer.data_source.data = columns
             renderer.glyph.update(**specs)
         self._painted[name] = columns
+
+
+def _padded(columns: dict[str, Any], length: int) -> dict[str, Any]:
+    """With blank texts up to `length`: BokehJS fails if it lays the page out while a text layer shrinks."""
+    missing = length - len(columns["text"])
+    if missing <= 0:
+        return columns
+    blanks = {"text": "", "text_color": "black", "text_font_style": "normal", "text_align": "left"}
+    return {key: [*column, *[blanks.get(key, 0)] * missing] for key, column in columns.items()}
 
 
 def _same(first: Any, second: Any) -> bool:
@@ -221,16 +232,6 @@ def _glyphs(name: str, layer: Layer, chart: Chart) -> Iterator[_Glyph]:
     else:
         place = {"x": layer.x, "y": layer.y, "angle": np.radians(layer.angle), "text_align": layer.align}
         font = {"text_font": value(_FONT), "text_font_size": f"{layer.size}px", "text_baseline": "middle"}
-        style = place | font | {"text_color": layer.color}
-        if np.isscalar(layer.bold):
-            yield (
-                name,
-                models.Text,
-                style | {"text": layer.text, "text_font_style": "bold" if layer.bold else "normal"},
-            )
-            return
-        # A glyph for each weight, since Bokeh fails on a column of weights that changes its length.
-        bold = np.asarray(layer.bold, bool)
-        yield name, models.Text, style | {"text": layer.text, "text_alpha": 1.0 - bold}
-        texts = np.where(bold, layer.text, "").tolist()
-        yield f"{name} bold", models.Text, style | {"text": texts, "text_font_style": "bold"}
+        weight = np.where(layer.bold, "bold", "normal").tolist()
+        style = {"text_color": layer.color, "text_font_style": weight}
+        yield name, models.Text, place | font | style | {"text": layer.text}

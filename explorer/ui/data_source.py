@@ -21,7 +21,7 @@ from explorer.io.tables import open_table
 from explorer.ui.activity import Report
 from explorer.ui.controls import FIELD, heading
 from explorer.ui.state import Notice, State
-from explorer.ui.text import Text
+from explorer.ui.text import Text, counted
 from explorer.ui.uploads import Upload
 
 _ARRAY_SETS = [public for public in CATALOGUE.values() if public.kind == "arrays"]
@@ -60,7 +60,7 @@ class DataSource(pn.viewable.Viewer):
         self._opened[dataset.name] = dataset
         earlier = [self._kept.name] if self.state.trusted and self._kept.is_dir() else []
         self._menu.param.update(options=list(dict.fromkeys([*self._opened, *earlier])), value=dataset.name)
-        size = f"{len(dataset.arrays)} {'simulated ' * dataset.simulated}arrays."
+        size = counted(len(dataset.arrays), f"{'simulated ' * dataset.simulated}array") + "."
         self._credit.text = f"{size} {dataset.credit}"
         self._download.visible = dataset.simulated
         if dataset.simulated:
@@ -184,7 +184,7 @@ class DataSource(pn.viewable.Viewer):
         told = [f"Added {', '.join(row.about.name for row in rows[:10])} to the heatmap."] if rows else []
         if dataset is not state.dataset:
             state.dataset = dataset
-            told += [f"Opened {len(dataset.arrays)} arrays. {dataset.credit}", *dataset.notices]
+            told += [f"Opened {counted(len(dataset.arrays), 'array')}. {dataset.credit}", *dataset.notices]
         if rows:
             state.add_rows(rows)
             state.select(rows[0].about.name)

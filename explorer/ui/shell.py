@@ -40,8 +40,9 @@ class Shell(pn.viewable.Viewer):
         self.state = state
         self._pages: dict[str, pn.viewable.Viewable] = {}
         self._notice = Text(size=13, lines=6, css_classes=["notice"], sizing_mode="stretch_width")
+        solid = {"bgcolor": "background.paper", "boxShadow": 3}
         self._alert = pmui.Alert(
-            self._notice, closeable=True, closed=True, sizing_mode="stretch_width", margin=0
+            self._notice, closeable=True, closed=True, sx=solid, sizing_mode="stretch_width", margin=0
         )
         floating = {"position": "absolute", "top": "8px", "left": "20%", "width": "60%", "z-index": "20"}
         self._main = pn.Column(

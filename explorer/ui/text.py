@@ -56,3 +56,7 @@ MARKS = "† uses other TFs' arrays. * options changed. (mean) some runs missing
 
 def run_label(run: Run, simulated: bool) -> str:
     return f"Trained on {run.train.name}, tested on {run.test.name}{' (simulated)' * simulated}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -130,6 +130,6 @@ def test_only_two_steps_use_other_arrays():
     using = {
         name
         for name, step in PREPROCESSING_STEPS.items()
-        if make_algorithm("Team_D", **{name: step.value}).uses_other_arrays
+        if make_algorithm("Team_I", **{name: step.value}).uses_other_arrays
     }
     assert using == {"remove_probe_bias", "quantile_normalise"}

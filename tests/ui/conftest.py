@@ -23,4 +23,5 @@ def visit(browser):
     yield open_app
     for app in visitors:
         app.close()
-    assert [problem for app in visitors for problem in (*app.outside, *app.errors)] == []
+    problems = [problem for app in visitors for problem in (*app.outside, *app.errors)]
+    assert not problems, problems[0]

@@ -229,6 +229,7 @@ def test_clicking_through_the_three_sections(visit, folder):
 
         app.open_page("Arrays to peaks (2013, Figure 3)")
         app.wait_for_text("Tbx5 by Tbx3 (related TF)", "ArraysOnPeaksView")
+        app.wait_until_idle()  # Rows move while results come.
         app.click_cell("PWM_align", "Tbx5 †", "figure 3")
         app.wait_for_layer("negatives", "rows", "PWM_align ‡\n", "tip")
 

@@ -123,7 +123,7 @@ def test_editing_a_matrix_and_keeping_it(visit, address, model):
     shows(original)
     app.press("Keep as a row")
     app.wait_for_text("Nothing is edited yet")
-    app.page.get_by_role("button", name="Close").first.click()
+    app.page.get_by_role("alert").get_by_role("button").click()
     app.press("Undo")
     shows(motif)
 
@@ -204,7 +204,7 @@ def test_brushing_the_scatter_and_the_residuals(visit, address, model):
         for letter, x, y in zip(bases["text"], bases["x"], bases["y"], strict=True)
         if sites["left"][0] < x < sites["right"][0] and sites["top"][0] < y < sites["bottom"][0]
     )
-    assert len(marked) == len(model.motifs[0]) and any(site in marked for site in STRANDS)
+    assert len(marked) == len(model.motifs[0]) and (SITE[:-1] in marked or STRANDS[1][1:] in marked)
 
     drag_to_the_top_right(app, "residuals", (0.5 * predicted.max(), 0))
     app.wait_for_text("probes of Alpha_HK (simulated), brightest first", "BrushView")

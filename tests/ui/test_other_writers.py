@@ -24,6 +24,5 @@ def test_another_process_fills_cells_and_an_upload_takes_a_named_column(visit, t
         app.wait_for_text(re.compile("there is no column 'cy7'. Choose from: probe, cy3, cy5"))
         app.press("Add data")
         app.page.get_by_label("Column of values").fill("cy5")
-        app.page.screenshot(path="/tmp/files/form.png", animations="disabled")
         app.page.locator("input[type=file]").first.set_input_files(saved(tmp_path, TWO_CHANNELS))
         app.wait_for_layer("scores", "columns", "Egr2")

@@ -271,4 +271,6 @@ def test_a_sum_of_modes_loses_no_site_by_skipping_weak_windows(p_value):
     words = {i: word for i in range(len(dna) - 12) if "N" not in (word := dna[i : i + 13])}
     scores, sites = pd.Series(model.score(words.values()), list(words)), ex.scan(model, dna, p_value)
     assert len(sites) == pytest.approx(p_value * len(dna), rel=0.4)
-    assert sites["start"].tolist() == scores.index[scores >= scanner_of(model, p_value).threshold].tolist()
+    passing = scores[scores >= scanner_of(model, p_value).threshold]
+    assert sites["start"].tolist() == passing.index.tolist()
+    assert sites["score"].to_numpy() == pytest.approx(passing.to_numpy(), rel=1e-4)

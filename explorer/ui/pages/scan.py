@@ -13,10 +13,10 @@ from explorer.ui.controls import FIELD
 from explorer.ui.pages import grid
 from explorer.ui.scan_state import LISTED_SEQUENCES, ScanState, load
 from explorer.ui.state import State
-from explorer.ui.text import Text
+from explorer.ui.text import Text, counted
 from explorer.ui.uploads import Upload
 from explorer.ui.view import CARD
-from explorer.ui.views.scan import MutationsView, SitesView, VariantView, counted
+from explorer.ui.views.scan import MutationsView, SitesView, VariantView
 from explorer.workspace.scan_report import example_sequence
 from explorer.workspace.scanning import scan_genome
 

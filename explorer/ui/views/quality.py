@@ -1,7 +1,6 @@
 """Whether the selected TF's experiment worked."""
 
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -40,8 +39,6 @@ class Inspected:
 
 def _inspect(ref: ArrayRef) -> Inspected:
     array = ref.load()
-    if "row" in array.spots:
-        import_module("explorer.plots.slide")  # HoloViews takes too long to load on the page's thread.
     words = kmer_table(array).sort_values("e_score", ascending=False, kind="stable")
     return Inspected(array, array_quality(array), words)
 

@@ -10,12 +10,9 @@ from explorer.plots.chart import Chart, Size
 from explorer.ui.controls import Pager
 from explorer.ui.scan_state import ScanState
 from explorer.ui.state import State
+from explorer.ui.text import counted
 from explorer.ui.view import NothingToShowError, View
 from explorer.workspace.scan_report import Findings
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 class ScanView(View):
