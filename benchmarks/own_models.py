@@ -13,7 +13,7 @@ from benchmarks.timing import data_folder, print_table
 from explorer.core.array import PBMArray
 
 OWN = ("Energy_PWM", "Ensemble", "Ensemble_bias")
-PUBLISHED = ("BEEML-PBM", "FeatureREDUCE", "Team_D")
+PUBLISHED = ("FeatureREDUCE",)
 #: Every default was chosen on these, and on no other array.
 DEVELOPMENT = "Foxj2 Foxo1 Foxo3 Foxo4 Foxp1 Foxp2 Egr2 Sp1 Zscan20 Cebpb Junb".split()  # noqa: SIM905
 PEER_SET = ("Egr2", "Cebpb", "Foxo3", "Tbx3", "Nr2c1", "Pou3f1")
@@ -56,7 +56,7 @@ def accuracy(sets: dict[str, pd.DataFrame]) -> Iterator[tuple[object, ...]]:
 
 def main() -> None:
     public = data_folder() / "public"
-    dream5, uniprobe = runs(public / "dream5", OWN), runs(public / "uniprobe", OWN + PUBLISHED)
+    dream5, uniprobe = (runs(public / name, OWN + PUBLISHED) for name in ("dream5", "uniprobe"))
     sets = {
         ALL: dream5,
         TUNED: dream5[dream5.tf.isin(DEVELOPMENT)],
@@ -69,7 +69,7 @@ def main() -> None:
         ("job", "median CPU seconds", "slowest", "target"),
         (
             (f"{name}: {job}", own[job].median(), own[job].max(), target)
-            for name, own in dream5.groupby("algorithm", sort=False)
+            for name, own in dream5[dream5.algorithm.isin(OWN)].groupby("algorithm", sort=False)
             for job, target in (("fit", SECONDS[name]), ("predict", 0.3))
         ),
     )

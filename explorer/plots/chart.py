@@ -18,6 +18,8 @@ Values = Any
 INK, MUTED, FAINT, PAPER = "ink", "muted", "faint", "paper"
 #: The mean width of a character, as a share of the font size.
 _CHARACTER_WIDTH = 0.56
+#: The pixels around the data of a chart with axes: left, right, bottom and top.
+MARGINS = 56, 10, 42, 8
 
 
 class Size(NamedTuple):
@@ -27,8 +29,9 @@ class Size(NamedTuple):
     height: float
 
     def within_axes(self) -> "Size":
-        """About what is left for the data, once ticks and labels have their room."""
-        return Size(max(self.width - 64, 1), max(self.height - 52, 1))
+        """What is left for the data, once ticks and labels have their room."""
+        left, right, bottom, top = MARGINS
+        return Size(max(self.width - left - right, 1), max(self.height - bottom - top, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +77,7 @@ class Texts:
     color: Values = INK
     size: float = 11
     align: str = "left"
-    angle: float = 0.0
+    angle: Values = 0.0
     bold: Values = False
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from explorer.plots.axes import round_ticks
 from explorer.plots.chart import (
     FAINT,
     MUTED,
@@ -49,12 +50,6 @@ def least_height(rows: int) -> int:
     return _LEGEND_HEIGHT + _AXIS_HEIGHT + MIN_ROW_HEIGHT * rows
 
 
-def _round_ticks(low: float, high: float, count: int) -> np.ndarray:
-    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10((high - low) / count))
-    step = min(steps, key=lambda each: abs(np.log(each * count / (high - low))))
-    return np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0
-
-
 def dot_chart(
     rows: Sequence[DotRow],
     series: Mapping[str, str],
@@ -85,7 +80,7 @@ def dot_chart(
     def x(value: Sequence[float] | np.ndarray) -> np.ndarray:
         return left + (np.asarray(value) - low) / (high - low) * (right - left)
 
-    ticks = _round_ticks(low, high, max(int((right - left) / 70), 4))
+    ticks = round_ticks(low, high, max(int((right - left) / 70), 4))
     colors = np.array([[row.color or first, *rest] for row in rows for first, *rest in [series.values()]])
     cloud_ys = [
         y + height * 0.5 * ((0.618 * n) % 1 - 0.5)

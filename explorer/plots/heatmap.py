@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -108,20 +108,9 @@ def heatmap(
     grid: Heatmap, selected: Cell = (None, None), page: slice = slice(None), size: Size = Size(720, 520)
 ) -> Chart:
     """A click's target is (row, column); one of them is None on a label or a strip."""
-    scores = grid.scores.iloc[:, page]
-    rows, columns = list(scores.index), list(scores.columns)
-    left, top = grid.label_width, grid.header_height + _GROUP_HEIGHT + _GAP
-    width = min((size.width - left - _SUMMARY_WIDTH) / max(len(columns), 1), MAX_COLUMN_WIDTH)
-    height = min((size.height - grid.frame_height) / max(len(rows), 1), MAX_ROW_HEIGHT)
-    xs, ys = left + width * np.arange(len(columns) + 1), top + height * np.arange(len(rows) + 1)
-
-    layers = {
-        **_cells(grid, scores, xs, ys),
-        **_row_labels(grid, rows, xs, ys),
-        **_column_labels(grid, columns, xs),
-        **_strips(grid.strips, columns, xs, ys[-1] + _GAP),
-        **_color_scale(grid, left),
-    }
+    rows, columns = list(grid.scores.index), list(grid.scores.columns[page])
+    unselected, xs, ys = _laid_out(grid, page.start, page.stop, size)
+    layers, left, top = dict(unselected), xs[0], ys[0]
     if selected[0] in rows and selected[1] in columns:
         row, column = rows.index(selected[0]), columns.index(selected[1])
         layers["selection"] = outline(
@@ -136,6 +125,27 @@ def heatmap(
             [0.14, 0.14, 1.0],
         )
     return Chart.in_pixels(size, layers)
+
+
+@lru_cache(8)
+def _laid_out(
+    grid: Heatmap, start: int | None, stop: int | None, size: Size
+) -> tuple[dict[str, Layer], np.ndarray, np.ndarray]:
+    """The layers that a click leaves as they are, and the edges of the columns and rows."""
+    scores = grid.scores.iloc[:, start:stop]
+    rows, columns = list(scores.index), list(scores.columns)
+    left, top = grid.label_width, grid.header_height + _GROUP_HEIGHT + _GAP
+    width = min((size.width - left - _SUMMARY_WIDTH) / max(len(columns), 1), MAX_COLUMN_WIDTH)
+    height = min((size.height - grid.frame_height) / max(len(rows), 1), MAX_ROW_HEIGHT)
+    xs, ys = left + width * np.arange(len(columns) + 1), top + height * np.arange(len(rows) + 1)
+    layers = {
+        **_cells(grid, scores, xs, ys),
+        **_row_labels(grid, rows, xs, ys),
+        **_column_labels(grid, columns, xs),
+        **_strips(grid.strips, columns, xs, ys[-1] + _GAP),
+        **_color_scale(grid, left),
+    }
+    return layers, xs, ys
 
 
 def _cells(grid: Heatmap, scores: pd.DataFrame, xs: np.ndarray, ys: np.ndarray) -> dict[str, Layer]:

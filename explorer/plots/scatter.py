@@ -1,6 +1,7 @@
 """A point per probe: predicted against measured (Figure 1a of the 2013 paper), and residuals."""
 
 import numpy as np
+import pandas as pd
 
 from explorer.evaluation.metrics import bright_threshold
 from explorer.plots.chart import MUTED, Axis, Chart, Layer, Lines, Points, Size, Texts
@@ -26,7 +27,9 @@ def thinned(x: np.ndarray, y: np.ndarray, axes: tuple[Axis, Axis], size: Size, c
         ((values - axis.start) / (axis.end - axis.start) * pixels / _RESOLUTION).astype(int)
         for values, axis, pixels in zip((x, y), axes, size.within_axes(), strict=True)
     )
-    _, kept, counts = np.unique(across * int(size.height + 1) + up, return_index=True, return_counts=True)
+    patches, distinct = pd.factorize(across * int(size.height + 1) + up)
+    kept, counts = np.empty(len(distinct), int), np.bincount(patches)
+    kept[patches] = np.arange(len(patches))
     alpha = np.minimum(0.4 + 0.15 * np.log(counts), 1).astype(np.float32)
     return Points(x[kept].astype(np.float32), y[kept].astype(np.float32), color, 3.0, alpha)
 

@@ -12,7 +12,8 @@ from bokeh.core.validation import silence, warnings
 from bokeh.plotting import figure
 from panel.custom import JSComponent
 
-from explorer.plots.chart import Axis, Boxes, Chart, Layer, Lines, Logos, Points, Size
+from explorer.plots.axes import with_axes_drawn
+from explorer.plots.chart import Boxes, Chart, Layer, Lines, Logos, Points, Size
 from explorer.plots.colors import BASE_COLORS, THEMES
 from explorer.plots.letters import letter_outlines
 from explorer.ui.box import FILLING, box
@@ -71,8 +72,8 @@ class Canvas(pn.viewable.Viewer):
         self.chart: Chart | None = None
         self.size, self.dark = Size(480, 320), False
         self._renderers: dict[str, Any] = {}
+        self._layers: dict[str, tuple[Layer, bool]] = {}
         self._painted: dict[str, dict[str, Any]] = {}
-        self._axes: list[Axis | None] = [None, None]
         self._hover = models.HoverTool(tooltips=_TIP, renderers=[], point_policy="follow_mouse")
         self.figure = self._blank_figure(name)
         self._pane, ruler = pn.pane.Bokeh(self.figure, **FILLING), Ruler(**FILLING)
@@ -87,17 +88,17 @@ class Canvas(pn.viewable.Viewer):
             name=name,
             x_range=(0, 1),
             y_range=(0, 1),
+            x_axis_type=None,
+            y_axis_type=None,
+            title=None,
             tools=[self._hover],
             toolbar_location=None,
             sizing_mode="stretch_both",
-            min_border=1,
+            min_border=1,  # Bokeh never clears its outermost pixel.
             outline_line_color=None,
             lod_threshold=None,
             styles={"font-size": "11px"},
         )
-        plot.grid.grid_line_color = None
-        for axis in plot.axis:
-            axis.update(visible=False, formatter=models.NumeralTickFormatter(format="0.[000]a"))
         if self._on_click:
             plot.on_event(events.Tap, self._clicked)
         if self._on_brush:
@@ -126,30 +127,19 @@ class Canvas(pn.viewable.Viewer):
     @pn.io.hold()
     def repaint(self) -> None:
         self.chart = self._draw(self.size)
-        chart = self.chart or Chart.in_pixels(self.size, {})
-        self._set_axis(0, chart.x, self.figure.x_range, self.figure.xaxis[0])
-        self._set_axis(1, chart.y, self.figure.y_range, self.figure.yaxis[0])
-        glyphs = [glyph for name, layer in chart.layers.items() for glyph in _glyphs(name, layer, chart)]
-        for name, kind, properties in glyphs:
-            self._paint(name, kind, properties)
-        shown = {name for name, _, _ in glyphs}
+        chart = with_axes_drawn(self.chart or Chart.in_pixels(self.size, {}))
+        self.figure.x_range.update(start=chart.x.start, end=chart.x.end)
+        self.figure.y_range.update(start=chart.y.start, end=chart.y.end)
+        before, self._layers, shown = self._layers, {}, set()
+        for name, layer in chart.layers.items():
+            look = self._layers[name] = layer, self.dark
+            for glyph, kind, properties in _glyphs(name, layer, chart):
+                shown.add(glyph)
+                if look != before.get(name):
+                    self._paint(glyph, kind, properties)
         for name, renderer in self._renderers.items():
             renderer.visible = name in shown
         pn.io.push_notebook(self._pane)
-
-    def _set_axis(self, number: int, axis: Axis, limits: Any, drawn: Any) -> None:
-        before = self._axes[number]
-        if axis == before:
-            return
-        self._axes[number] = axis
-        limits.update(start=axis.start, end=axis.end)
-        self.figure.min_border = 7 if axis.label else 1  # Bokeh never clears its outermost pixel.
-        drawn.update(
-            visible=bool(axis.label), axis_label=axis.label, major_label_overrides=dict(axis.ticks or {})
-        )
-        if before is None or axis.ticks != before.ticks:
-            automatic = models.BasicTicker(desired_num_ticks=4, num_minor_ticks=0)
-            drawn.ticker = models.FixedTicker(ticks=list(axis.ticks)) if axis.ticks else automatic
 
     def _paint(self, name: str, kind: type, properties: dict[str, Any]) -> None:
         theme = THEMES[self.dark]
