@@ -1,13 +1,11 @@
 """What the commands that read one array share."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from explorer.cli.common import messages
-from explorer.core.errors import InputError
 
 if TYPE_CHECKING:
     from explorer.core.array import PBMArray
@@ -31,10 +29,3 @@ def read_array(
     for notice in ["This array is simulated."] * array.simulated + list(array.notices):
         messages.print(f"{path.name}: {notice}")
     return array
-
-
-def destination(out: Path | None, *inputs: Path) -> Path | TextIO:
-    """Where a result goes. It never takes the place of an input."""
-    if out is not None and out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise InputError(f"{out} is an input of this command. Write to another file.")
-    return sys.stdout if out is None else out

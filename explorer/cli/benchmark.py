@@ -9,7 +9,8 @@ import typer
 from explorer.cli.arrays import SequenceOption, ValueOption
 from explorer.cli.common import (
     WorkspaceOption,
-    check_writable,
+    check_holds_no_data,
+    check_output,
     comma_list,
     messages,
     print_table,
@@ -38,7 +39,9 @@ def benchmark(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Train on this Dask scheduler's workers.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(help="Write a row per run to this TSV file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="Write a row per run to this TSV file.")
+    ] = None,
 ) -> None:
     """Train on each array, test on its TF's other array, and rank the algorithms."""
     from explorer.datasets.importing import read_supplied
@@ -46,12 +49,11 @@ def benchmark(
     from explorer.evaluation.ranking import ranking
     from explorer.io import write_table
     from explorer.workspace.cluster import open_runner
-    from explorer.workspace.scanning import refuse_overwriting
     from explorer.workspace.store import Workspace
     from explorer.workspace.study import SCORE_COLUMNS, Study, array_methods
 
-    check_writable(out)
-    refuse_overwriting(out, [*data, *(imports or [])])
+    check_output(out, *data, *(imports or []))
+    check_holds_no_data(out)
     methods, names = array_methods(comma_list(algorithms)), comma_list(tfs)
     dataset = open_dataset(data, sequence=sequence, value=value)
     columns = dataset.select_columns(names) if names else dataset.columns
@@ -85,9 +87,8 @@ def benchmark(
     table = ranking(scores).reset_index()
     marked = table.pop("uses_other_arrays")
     table.insert(1, "algorithm", table.pop("algorithm").where(~marked, lambda names: names + " †"))
-    typer.echo(
-        f"{dataset.name}{' (simulated)' * dataset.simulated}: means over the runs of {len(columns)} TFs"
-    )
+    count = f"{len(columns)} TF{'s' * (len(columns) != 1)}"
+    typer.echo(f"{dataset.name}{' (simulated)' * dataset.simulated}: means over the runs of {count}")
     print_table(table)
     if marked.any():
         typer.echo("† uses other TFs' arrays.")

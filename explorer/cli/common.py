@@ -1,13 +1,23 @@
 """What the commands share. They import the library inside their functions, so that help comes at once."""
 
 import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    ProgressColumn,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 
 from explorer.core.errors import InputError
 
@@ -44,27 +54,41 @@ def parse_options(pairs: list[str] | None) -> dict[str, Any]:
     return options
 
 
-def check_writable(path: Path | None) -> None:
-    """Refuse an output path now, rather than after the work."""
-    from explorer.core.archive import WriteError
+def check_output(out: Path | None, *inputs: object) -> None:
+    """Refuse, before the work, a path that cannot be written or that is one of the inputs."""
+    from explorer.io.writing import check_writable, refuse_overwriting
 
-    if path is None:
-        return
+    if out is not None:
+        check_writable(out)
+        refuse_overwriting(out, inputs)
+
+
+def check_holds_no_data(out: Path | None) -> None:
+    """For commands that find inputs unasked: in folders, in sample sheets, and beside the named files."""
+    from explorer.io import identify
+
     try:
-        if (path := path.expanduser()).is_dir():
-            raise WriteError(f"Cannot write {path}: it is a folder. Give the name of a file.")
-        if not (path.is_char_device() or path.is_fifo()):
-            TemporaryFile(dir=path.resolve().parent).close()
-    except OSError as error:
-        raise WriteError.of(path, error) from error
+        kind = identify(out) if out else "unknown"
+    except InputError:
+        return
+    if kind in ("arrays", "peaks", "motifs", "sample sheet"):
+        raise InputError.at(out, None, f"the result would overwrite this file's {kind}. Choose another file.")
+
+
+@contextmanager
+def progress_bar(description: str, *columns: ProgressColumn) -> Iterator[Callable[[float, float], None]]:
+    """A bar on the terminal, with a function that takes how much is done, and of how much."""
+    shown = TextColumn(description), BarColumn(), *(columns or (TaskProgressColumn(), TimeRemainingColumn()))
+    with Progress(*shown, console=messages, transient=True, disable=not messages.is_terminal) as progress:
+        bar = progress.add_task(description)
+        yield lambda done, total: progress.update(bar, completed=done, total=total)
 
 
 def wait_with_progress(batch: "Batch", description: str) -> None:
     """Ctrl-C cancels the batch, and what stopped it early is raised. What has finished is stored already."""
-    columns = TextColumn(description), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal) as progress:
-        bar = progress.add_task(description, total=batch.total)
-        batch.finish(lambda done: progress.update(bar, completed=done))
+    with progress_bar(description, MofNCompleteColumn(), TimeElapsedColumn()) as show:
+        show(0, batch.total)
+        batch.finish(lambda done: show(done, batch.total))
 
 
 def print_table(table: "pd.DataFrame") -> None:

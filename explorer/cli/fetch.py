@@ -1,13 +1,11 @@
 """`tf-explorer fetch`: download public data."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
-from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import DownloadColumn, TimeRemainingColumn
 
-from explorer.cli.common import messages
+from explorer.cli.common import progress_bar
 
 
 def fetch(
@@ -26,15 +24,7 @@ def fetch(
             typer.echo(f"{'':<16}{public.description}\n{'':<16}Credit: {public.credit}")
         typer.echo(f"\nDownloads go to {catalogue.data_folder()}")
     for public in [catalogue.public_set(name) for name in names or []]:
-        with _progress_bar(public.name) as report:
+        with progress_bar(public.name, DownloadColumn(), TimeRemainingColumn()) as report:
             folder = catalogue.fetch(public.name, report, mirror)
         typer.echo(f"{public.name}: {len(public.files)} files, each checked by SHA-256, in {folder}")
         typer.echo(f"Credit: {public.credit}")
-
-
-@contextmanager
-def _progress_bar(name: str) -> Iterator[Callable[[int, int], None]]:
-    columns = TextColumn(name), BarColumn(), DownloadColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal) as progress:
-        bar = progress.add_task(name)
-        yield lambda done, total: progress.update(bar, completed=done, total=total)

@@ -1,5 +1,6 @@
 """`tf-explorer kmers`: the 8-mer table of an array."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -11,9 +12,9 @@ from explorer.cli.arrays import (
     TableOption,
     TfOption,
     ValueOption,
-    destination,
     read_array,
 )
+from explorer.cli.common import check_output
 
 
 def kmers(
@@ -32,6 +33,6 @@ def kmers(
     from explorer.core.kmers import kmer_table
     from explorer.io import write_kmer_scores
 
-    target = destination(out, array)
+    check_output(out, array)
     table = kmer_table(read_array(array, sequence, value, tf, design), pattern)
-    write_kmer_scores(table if top is None else table.nlargest(top, "e_score"), target)
+    write_kmer_scores(table if top is None else table.nlargest(top, "e_score"), out or sys.stdout)

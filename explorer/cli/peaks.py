@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from explorer.cli.common import WorkspaceOption, comma_list
+from explorer.cli.common import WorkspaceOption, check_holds_no_data, check_output, comma_list
 from explorer.core.errors import InputError
 
 
@@ -71,7 +71,9 @@ def peaks(
     sequence: Annotated[str | None, _option("The name of the assay's column of sequences.")] = None,
     value: Annotated[str | None, _option("The name of the assay's column of values.")] = None,
     workspace: WorkspaceOption = None,
-    out: Annotated[Path | None, _option("Write a row per fold, or per model, to this TSV file.")] = None,
+    out: Annotated[
+        Path | None, _option("Write a row per fold, or per model, to this TSV file.", "--out", "-o")
+    ] = None,
 ) -> None:
     """Compare methods on ChIP peaks (2018, Table 2), or array models on peaks (2013, Figure 3) or assays."""
     from explorer.cli import peak_reports
@@ -89,8 +91,9 @@ def peaks(
         raise InputError("--tfs chooses among --arrays. To choose peak sets, use --sets.")
     if (arrays or model) and (start or small_training or auroc or sites != "fixed" or folds != 10):
         raise InputError("--start, --sites, --folds, --small-training and --auroc are for Table 2 alone.")
-    if out and not out.expanduser().absolute().parent.is_dir():
-        raise InputError(f"The folder of {out} does not exist. Make it, or choose another.")
+    repeated = *(data or []), *(arrays or []), *(model or [])
+    check_output(out, *repeated, start, negatives, genome, promoters, repeats, assay)
+    check_holds_no_data(out)
 
     names, dataset = comma_list(algorithms) or None, open_dataset(arrays) if arrays else None
     columns = dataset.select_columns(comma_list(tfs) or []) if dataset and tfs else None

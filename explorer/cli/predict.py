@@ -1,7 +1,8 @@
 """`tf-explorer predict`: a saved model's predictions for the probes of an array."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,18 +12,23 @@ from explorer.cli.arrays import (
     TableOption,
     TfOption,
     ValueOption,
-    destination,
     read_array,
 )
-from explorer.cli.common import messages
+from explorer.cli.common import check_output, messages
 from explorer.core.errors import FitError, InputError
+
+if TYPE_CHECKING:
+    from explorer.core.array import PBMArray
+    from explorer.models import Model
 
 
 def predict(
     model: Annotated[
         Path, typer.Argument(help="A file that `tf-explorer train` saved, or one with a motif.")
     ],
-    array: Annotated[Path, typer.Argument(help="A file with an array, or with its probes alone.")],
+    array: Annotated[
+        Path, typer.Argument(help="A file with an array, or with its probes alone, as a table or FASTA.")
+    ],
     out: TableOption = None,
     sequence: SequenceOption = None,
     value: ValueOption = None,
@@ -33,25 +39,24 @@ def predict(
     import pandas as pd
 
     from explorer.evaluation.metrics import METRICS, score_predictions
-    from explorer.io import identify, read_motifs, write_table
+    from explorer.io import identify, write_table
     from explorer.io.pbm import read_probes
-    from explorer.models import MatrixModel, Model, load_model
 
-    target = destination(out, model, array)
-    if identify(model) == "motifs":
-        if len(motifs := read_motifs(model)) != 1:
-            raise InputError.at(model, None, f"the file has {len(motifs)} motifs. Give a file with one.")
-        predictor: Model = MatrixModel.from_motif(motifs[0])
-    else:
-        predictor = load_model(model)
-    is_measured = value is not None or identify(array) != "unknown"
+    check_output(out, model, array)
+    predictor, kind = _one_model(model), identify(array)
+    # Earlier predictions and labels of peaks are numbers too, but are no signal to be scored against.
+    is_measured = value is not None or kind == "arrays" or bool(tf or design)
     test = read_array(array, sequence, value, tf, design) if is_measured else None
     probes = read_probes(array, sequence) if test is None else test.design
     predictions = predictor.predict(probes)
-    write_table(pd.DataFrame({"sequence": probes.sequences, "prediction": predictions}), target)
+    write_table(pd.DataFrame({"sequence": probes.sequences, "prediction": predictions}), out or sys.stdout)
     if predictor.provenance.simulated:
         messages.print("The model was trained on simulated data.")
     if test is None:
+        if kind == "predictions":
+            messages.print(
+                f"Not scored: no column of {array.name} is called 'signal'. Name one with --value."
+            )
         return
     try:
         scores = score_predictions(predictions, test)
@@ -59,5 +64,27 @@ def predict(
         messages.print(f"Not scored: {error}")
         return
     figures = "; ".join(f"{METRICS[name]} {score:.3f}" for name, score in scores.to_dict().items())
-    caveat = " (not held out: the model was trained on it)" * (predictor.provenance.trained_on == test.name)
-    messages.print(f"On {test.name}{caveat}: {figures}", *scores.notes)
+    messages.print(
+        f"On {test.name}{_caveat(predictor.provenance.trained_on, test)}: {figures}", *scores.notes
+    )
+
+
+def _one_model(path: Path) -> "Model":
+    from explorer.io import identify
+    from explorer.io.models import open_models
+    from explorer.workspace.scanning import named_models
+
+    if identify(path) == "arrays":
+        raise InputError.at(path, None, "this is an array. Give the model first, and then the array.")
+    if len(found := open_models(path)) != 1:
+        raise InputError.at(path, None, f"the file has {len(found)} motifs. Give a file with one.")
+    (model,) = named_models(found).values()
+    return model
+
+
+def _caveat(trained_on: str, test: "PBMArray") -> str:
+    if trained_on == test.name:
+        return " (not held out: the model was trained on it)"
+    if test.design.name and trained_on.endswith(f"_{test.design.name}"):
+        return f" (not held out: the model was trained on {trained_on}, of the same design)"
+    return ""

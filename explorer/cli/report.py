@@ -1,11 +1,21 @@
 """`tf-explorer report`."""
 
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from explorer.cli.common import WorkspaceOption, comma_list, messages, wait_with_progress
+from explorer.cli.arrays import SequenceOption, ValueOption
+from explorer.cli.common import (
+    WorkspaceOption,
+    check_holds_no_data,
+    check_output,
+    comma_list,
+    messages,
+    progress_bar,
+    wait_with_progress,
+)
 
 
 def report(
@@ -14,22 +24,24 @@ def report(
         str | None, typer.Option(help="Names, with commas between. By default, those that have results.")
     ] = None,
     tfs: Annotated[str | None, typer.Option(help="Names, with commas between. By default, all.")] = None,
+    sequence: SequenceOption = None,
+    value: ValueOption = None,
     workspace: WorkspaceOption = None,
-    out: Annotated[Path, typer.Option(help="The HTML file to write.")] = Path("report.html"),
+    out: Annotated[Path, typer.Option("--out", "-o", help="The HTML file to write.")] = Path("report.html"),
 ) -> None:
     """Write one self-contained HTML file with the results, methods, options, versions and data credits."""
-    from rich.progress import Progress
-
-    from explorer.core.archive import replacing
     from explorer.core.errors import FitError
     from explorer.datasets.opening import open_dataset
+    from explorer.io.writing import writing
     from explorer.ui.app import shared_runner
     from explorer.ui.report import report_html
     from explorer.ui.state import STARTERS, State
     from explorer.workspace.runner import Job
     from explorer.workspace.study import array_methods
 
-    state = State(open_dataset(data or None), shared_runner(workspace))
+    check_output(out, *(data or []))
+    check_holds_no_data(out)
+    state = State(open_dataset(data or None, sequence=sequence, value=value), shared_runner(workspace))
     if names := comma_list(tfs):
         columns = state.dataset.select_columns(names)
         state.param.update(shown_tfs=columns, tf=columns[0])
@@ -43,9 +55,9 @@ def report(
     if (errors := state.scores()["error"]).all():
         raise FitError(f"Every run failed, so there is nothing to report. {errors.iloc[0]}")
 
-    with Progress(console=messages, transient=True, disable=not messages.is_terminal) as progress:
-        bar = progress.add_task("Drawing", total=len(state.columns))
-        html = report_html(state, lambda: progress.advance(bar))
-    with replacing(out) as file:
-        file.write(html.encode())
+    with progress_bar("Drawing") as show:
+        drawn = count(1)
+        html = report_html(state, lambda: show(next(drawn), len(state.columns)))
+    with writing(out) as file:
+        file.write(html)
     messages.print(f"Wrote {out}")

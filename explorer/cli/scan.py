@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.progress import Progress
 
-from explorer.cli.common import comma_list, messages
+from explorer.cli.common import check_output, comma_list, messages, progress_bar
 from explorer.core.errors import InputError
 from explorer.core.monitor import collected_notes
 
@@ -25,11 +24,14 @@ def scan(
         list[str] | None, typer.Option(help="Score a variant: A12G or 'chr1:12:AT>A'. May be repeated.")
     ] = None,
     variants: Annotated[
-        Path | None, typer.Option(help="Score the variants of a VCF, or one to a line.")
+        Path | None, typer.Option(help="Score the variants of a VCF, a table, or one to a line.")
     ] = None,
     mutations: Annotated[bool, typer.Option("--mutations", help="Map all single mutations.")] = False,
     out: Annotated[
-        Path | None, typer.Option(help="A table; or, if named .bed or .bed.gz, any number of sites as BED.")
+        Path | None,
+        typer.Option(
+            "--out", "-o", help="A table; or, if named .bed or .bed.gz, any number of sites as BED."
+        ),
     ] = None,
 ) -> None:
     """Find models' sites on both strands, or score variants and mutations."""
@@ -43,16 +45,13 @@ def scan(
     is_bed = out is not None and out.name.lower().endswith((".bed", ".bed.gz"))
     if wants_variants + mutations + is_bed > 1:
         raise InputError("Sites as BED, variants and --mutations are separate runs. Choose one.")
-    scanning.refuse_overwriting(out, [*models, sequences, variants])
+    check_output(out, *models, sequences, variants)
     chosen = _chosen(models, comma_list(only))
     with collected_notes() as notices:
         genome = as_genome(sequences)
         if out and is_bed:
-            with Progress(console=messages, transient=True, disable=not messages.is_terminal) as progress:
-                bar = progress.add_task("Scanning", total=1)
-                count = scanning.scan_genome(
-                    chosen, genome, out, p_value, gc, lambda share: progress.update(bar, completed=share)
-                )
+            with progress_bar("Scanning") as show:
+                count = scanning.scan_genome(chosen, genome, out, p_value, gc, lambda share: show(share, 1))
         else:
             if wants_variants:
                 listed = [*map(Variant.parse, variant or []), *(read_variants(variants) if variants else [])]
@@ -74,7 +73,8 @@ def scan(
 
 
 def _chosen(files: list[Path], only: list[str] | None) -> "dict[str, Model]":
-    from explorer.workspace.scanning import named_models, open_models
+    from explorer.io.models import open_models
+    from explorer.workspace.scanning import named_models
 
     models = named_models([model for file in files for model in open_models(file)])
     chosen = {} if only else models

@@ -11,10 +11,9 @@ from explorer.cli.arrays import (
     SequenceOption,
     TfOption,
     ValueOption,
-    destination,
     read_array,
 )
-from explorer.cli.common import AlgorithmOptions, messages, parse_options
+from explorer.cli.common import AlgorithmOptions, check_holds_no_data, check_output, messages, parse_options
 from explorer.core.errors import InputError
 
 
@@ -43,19 +42,19 @@ def train(
     """Train an algorithm on one array, and save the model."""
     from explorer.algorithms.registry import make_algorithm
     from explorer.datasets.opening import open_dataset
-    from explorer.io import MOTIF_FORMATS, motif_writers, safe_file_name, write_motifs
+    from explorer.io import motif_writers, safe_file_name, write_motifs
 
     method = make_algorithm(algorithm, **parse_options(option))
     if method.data != "array":
         raise InputError(f"{method.about.name} trains on peaks, not on arrays. Use the peaks command.")
-    endings = {ending: name for name, ending in MOTIF_FORMATS.items() if ending != ".txt"}
-    motif_format = motif_writers.motif_format(
-        motif_format or endings.get(motifs.suffix if motifs else "", "meme")
-    )
+    motif_format = motif_format and motif_writers.motif_format(motif_format)
     data = read_array(array, sequence, value, tf, design)
     out = out or Path(f"{safe_file_name(f'{data.name}_{method.about.name}')}.npz")
-    destination(out, array)
-    destination(motifs, array)
+    for target in (out, motifs):
+        check_output(target, array, *(others or []))
+    check_holds_no_data(out)
+    if motifs and motifs.resolve() == out.resolve():
+        raise InputError(f"The model and its motifs cannot both go to {out}. Give two names.")
     dataset = open_dataset([data, *(others or [])])
     model = method.train(data, [ref.load() for ref in dataset.others(dataset.select_columns([data.tf])[0])])
     for sentence in model.provenance.notes:
@@ -69,4 +68,4 @@ def train(
             f"{method.about.name} makes no matrix, so {motifs} was not written. Choose a PWM method."
         )
     if motifs:
-        write_motifs(model.motifs, destination(motifs, array, out), motif_format)
+        write_motifs(model.motifs, motifs, motif_format)

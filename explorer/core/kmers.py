@@ -137,6 +137,8 @@ def kmer_table(array: PBMArray, pattern: str = EIGHT_MER) -> pd.DataFrame:
     `pattern` has `1` for a fixed base and `.` for a gap, as in "1111..1111". A word and its reverse
     complement share a row, named by the first of them that fits the pattern. A word on no probe has NaN.
     """
+    if not isinstance(array, PBMArray):
+        raise TypeError(f"kmer_table takes an array from read_pbm, not a {type(array).__name__}.")
     statistics = word_statistics(array.unflagged(), pattern)
     words = distinct_words(pattern)
     columns = {name: getattr(statistics, name)[words] for name in ("e_score", "median", "z_score")}

@@ -3,7 +3,8 @@
 Codes are `uint8` arrays of shape (sequences, bases): A, C, G, T are 0 to 3, and anything else is `OTHER`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from explorer.core.errors import InputError
 
 BASES = "ACGT"
 OTHER = 4
+DNA_LETTERS = "ACGTNRYKMSWBDHV"
 
 _LETTERS = np.frombuffer(b"ACGTN", np.uint8)
 _CODE_OF_BYTE = np.full(256, OTHER, np.uint8)
 _CODE_OF_BYTE[list(b"ACGTacgt")] = [0, 1, 2, 3] * 2
+_SEQUENCE_BYTES = f"{DNA_LETTERS}UX{DNA_LETTERS.lower()}ux-.*".encode()
 _COMPLEMENT_CODE = np.array([3, 2, 1, 0, OTHER], np.uint8)
 _COMPLEMENT_LETTER = str.maketrans("ACGTRYKMBDHVacgtrykmbdhv", "TGCAYRMKVHDBtgcayrmkvhdb")
 
@@ -26,6 +29,31 @@ def reverse_complement(sequence: str) -> str:
 def reverse_complement_codes(codes: np.ndarray) -> np.ndarray:
     """The other strand of each row."""
     return _COMPLEMENT_CODE[codes[..., ::-1]]
+
+
+def as_dna(given: Any) -> list[str]:
+    """Text without white space, from one sequence or many, Biopython's too, or from an array or peak set."""
+    given = getattr(given, "sequences", given)
+    if hasattr(given, "columns"):
+        raise InputError("A whole table is not DNA. Give its column of sequences.")
+    if hasattr(given, "upper") or not isinstance(given, Iterable):  # One sequence, and not its letters.
+        given = [given]
+    items = list(given.values() if isinstance(given, Mapping) else given)
+    if all(isinstance(item, str) for item in items) and _is_dna("".join(items)):
+        return items
+    return list(map(_checked_dna, items))
+
+
+def _is_dna(text: str) -> bool:
+    return not text.encode("ascii", "replace").translate(None, _SEQUENCE_BYTES)
+
+
+def _checked_dna(item: Any) -> str:
+    item = getattr(item, "seq", item)
+    text = "".join((item.decode(errors="replace") if isinstance(item, bytes) else str(item)).split())
+    if isinstance(item, float) or not _is_dna(text):  # A missing cell spells "nan".
+        raise InputError(f"{item!r:.70} is not DNA. Give the sequences themselves, in A, C, G, T and N.")
+    return text
 
 
 def as_bytes(sequences: Iterable[str] | np.ndarray) -> np.ndarray:

@@ -19,8 +19,13 @@ MAX_SPAN = 30
 
 def word_count(pattern: str) -> int:
     """How many words the pattern has."""
-    fixed = pattern.count("1")
-    if not re.fullmatch(r"1([1.]*1)?", pattern) or fixed > MAX_FIXED_BASES or len(pattern) > MAX_SPAN:
+    fixed = pattern.count("1") if isinstance(pattern, str) else 0
+    if (
+        not fixed
+        or not re.fullmatch(r"1([1.]*1)?", pattern)
+        or fixed > MAX_FIXED_BASES
+        or len(pattern) > MAX_SPAN
+    ):
         raise InputError(
             f"{pattern!r} is not a pattern. Write 1 for a fixed base and . for a gap, as in '1111..1111', "
             f"with at most {MAX_FIXED_BASES} fixed bases in a span of {MAX_SPAN}."

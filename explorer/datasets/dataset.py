@@ -135,7 +135,7 @@ class Dataset:
     def select_columns(self, names: Iterable[str]) -> list[str]:
         """The columns with those labels, TFs or replicates (such as DREAM5 ids), in any letter case."""
         chosen: list[str] = []
-        for name in names:
+        for name in [names] if isinstance(names, str) else names:
             wanted = name.strip().casefold()
             found = [
                 c

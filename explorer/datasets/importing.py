@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -110,7 +109,7 @@ def _is_block_of_numbers(table: Table) -> bool:
 
 
 def _saved_model(matcher: _Matcher) -> Supplied:
-    model = load_model(Path(matcher.path).expanduser())
+    model = load_model(matcher.path)
     origin = model.provenance
     target = matcher.exactly(origin.tf) or matcher.of_file() or (ANY_TF, "")
     # The array may be open under a fuller name, with its replicate.
@@ -151,6 +150,8 @@ def _motifs(matcher: _Matcher, motifs: list[Motif]) -> dict[str, dict[Target, Mo
 def _predictions(matcher: _Matcher) -> dict[str, dict[Target, Model]]:
     table, label = open_table(matcher.path), stem(matcher.path)
     has_probes = bool(table.of_kind("dna")) or find_role(table, "sequence") is not None
+    if table.has_header and not has_probes:  # A first row without its value must not pass for a title.
+        table = open_table(matcher.path, list(filter(None, table.names)))
     dna = sequence_column(table) if has_probes else None
     columns = prediction_columns(table)
     tf_column, design_column = find_role(table, "tf"), find_role(table, "design")

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from zipfile import is_zipfile
 
 from explorer.algorithms.peaks.start import as_start, jaspar_motif, looks_like_path
 from explorer.algorithms.supplied import ANY_TF, Supplied
 from explorer.core.errors import InputError
 from explorer.core.motif import Motif
-from explorer.io.motifs import read_motifs
-from explorer.models import MatrixModel, Model, load_model
+from explorer.io.models import open_models
+from explorer.models import MatrixModel, Model
 
 
 def start_matrix(source: str | Path, tf: str = "") -> Motif:
@@ -27,20 +26,16 @@ def start_matrix(source: str | Path, tf: str = "") -> Motif:
 
 def model_in(path: str | Path, tf: str = "") -> Model | Motif:
     """A saved model, or a motif file's one motif, or its first whose name or id is `tf`."""
-    found = models_in(path)
+    found = open_models(path)
     if len(found) > 1:
         names = ", ".join(motif.name for motif in found[:20] if isinstance(motif, Motif))
         found = [one for one in found if isinstance(one, Motif) and is_named(one, tf)]
         if not found:
             problem = f"none of its motifs is named {tf!r}. Give a file of one, or name one of: {names}."
             raise InputError.at(path, None, problem)
+    if not found:
+        raise InputError.at(path, None, "no motif in it has rows. Give another file.")
     return found[0]
-
-
-def models_in(path: str | Path) -> list[Model | Motif]:
-    """The saved model, or all motifs, in a file."""
-    path = Path(path).expanduser()
-    return [load_model(path)] if path.suffix != ".xlsx" and is_zipfile(path) else [*read_motifs(path)]
 
 
 def is_named(motif: Motif, tf: str) -> bool:
@@ -53,7 +48,7 @@ def imported_rows(
     """A row per file whose motifs are named after the TFs; otherwise a row per motif, for every set."""
     rows = []
     for file in dict.fromkeys(files):
-        found = models_in(file)
+        found = open_models(file)
         motifs = [one for one in found if isinstance(one, Motif)]
         if named := {tf: motif for tf in tfs for motif in reversed(motifs) if is_named(motif, tf)}:
             rows.append(Supplied.from_motifs(name(file), named))

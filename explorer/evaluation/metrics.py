@@ -12,8 +12,9 @@ from explorer.core.compiled import one_blas_thread
 from explorer.core.errors import FitError, InputError
 from explorer.core.kmers import BOUND_E_SCORE, EIGHT_MER, dream5_medians, word_statistics
 from explorer.core.memo import shared
+from explorer.core.motif import Motif
 from explorer.core.words import distinct_words
-from explorer.models import Model
+from explorer.models import MatrixModel, Model
 
 BRIGHT_SDS, MIN_BRIGHT, MAX_BRIGHT = 4, 50, 1300
 #: How many of the best 8-mers stand in as positives on an array where none is bound.
@@ -168,6 +169,10 @@ def score_predictions(predictions: np.ndarray, test: PBMArray) -> Scores:
     )
 
 
-def evaluate(model: Model, test: PBMArray) -> Scores:
-    """Score a model on an array, as measured."""
+def evaluate(model: Model | Motif, test: PBMArray) -> Scores:
+    """Score a model or a motif on an array, as measured."""
+    model = MatrixModel.from_motif(model) if isinstance(model, Motif) else model
+    if not isinstance(model, Model) or not isinstance(test, PBMArray):
+        given = f"{type(model).__name__} and {type(test).__name__}"
+        raise TypeError(f"evaluate takes a model and an array from read_pbm, not {given}.")
     return score_predictions(model.predict(test), test)

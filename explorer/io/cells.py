@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from explorer.core.sequences import DNA_LETTERS
+
 Kind = Literal["dna", "number", "missing", "text"]
 
-DNA_LETTERS = "ACGTNRYKMSWBDHV"
 #: In lower case. Spreadsheets' error values count, and so does the underscore of Agilent's design files.
 MISSING = frozenset(
     {"", "na", "n/a", "nan", "null", "none", "nd", "n.d.", "<na>", "-", "--", "–", "—", "_", ".", "?"}

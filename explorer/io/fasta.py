@@ -12,7 +12,7 @@ from explorer.core.errors import InputError
 from explorer.core.genome import MAX_GENOME_BASES, MAX_GENOME_SEQUENCES, Genome, Piece
 from explorer.core.monitor import checkpoint, note
 from explorer.core.peaks import check_size
-from explorer.io.cells import DNA_LETTERS
+from explorer.core.sequences import DNA_LETTERS
 from explorer.io.text import MAX_FILE_BYTES, MAX_LINE_LENGTH, FilePath, open_text, past_limit, readable
 
 #: Text is DNA or FASTA if it can be; otherwise it is a file's path.
@@ -105,6 +105,11 @@ def _pieces(stream: IO[str], source: object, max_bytes: int) -> Iterator[Piece]:
         note(f"{Path(str(source)).name} has no > lines, so each of its {count:,} lines is a sequence.")
 
 
+def is_fasta(path: FilePath) -> bool:
+    with open_text(path, MAX_GENOME_BASES) as text:
+        return text.read(2**10).lstrip().startswith(">")
+
+
 def is_two_bit(path: FilePath) -> bool:
     with readable(path, MAX_GENOME_BASES) as file, file.open("rb") as raw:
         return raw.read(4) in _TWO_BIT_MAGIC
@@ -176,6 +181,7 @@ def as_genome(sequences: Sequences) -> Genome:
     if isinstance(sequences, str | Path):
         return read_genome(sequences)
     if not isinstance(sequences, Mapping):
+        sequences = getattr(sequences, "sequences", sequences)
         sequences = {f"sequence_{number}": text for number, text in enumerate(sequences, 1)}
     if not sequences:
         raise InputError("There is no sequence. Give at least one.")

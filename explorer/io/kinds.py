@@ -11,7 +11,7 @@ from explorer.io.motif_blocks import motif_blocks
 from explorer.io.regions import has_coordinates
 from explorer.io.sample_sheet import FILE_NAMES, is_sample_sheet
 from explorer.io.tables import Table, open_table
-from explorer.io.text import FilePath, NotTextError, numbered_lines, zip_members
+from explorer.io.text import FilePath, NotTextError, is_saved_model, numbered_lines
 
 FileKind = Literal[
     "arrays", "motifs", "predictions", "k-mer scores", "sample sheet", "model", "peaks", "unknown"
@@ -29,7 +29,7 @@ def identify(path: FilePath) -> FileKind:
     Nothing in a sequence and a value tells a measurement from a prediction. Such a table is "arrays",
     unless its header speaks of predictions, or it has several columns of values and none is the signal.
     """
-    if "manifest.npy" in zip_members(path):
+    if is_saved_model(path):
         return "model"
     try:
         lines = [line for _, line in islice(numbered_lines(path), 60)]

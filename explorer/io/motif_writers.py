@@ -8,7 +8,7 @@ from explorer.core.errors import InputError
 from explorer.core.motif import PSEUDO_PROBABILITY, Motif
 from explorer.core.sequences import BASES
 from explorer.io.cells import as_text_cell
-from explorer.io.writing import Destination, writing
+from explorer.io.writing import Destination, ending, writing
 
 #: Formats of counts need a number of sites. This one keeps three decimals of a probability.
 NOMINAL_SITES = 1000
@@ -88,6 +88,7 @@ MOTIF_FORMATS = {
     "homer": ".motif",
     "cisbp": ".txt",
 }
+_FORMAT_OF_ENDING = {usual: name for name, usual in MOTIF_FORMATS.items() if usual != ".txt"}
 _MEME_HEADER = """MEME version 4
 
 ALPHABET= ACGT
@@ -108,9 +109,14 @@ def motif_format(name: str) -> str:
     return key
 
 
-def write_motifs(motifs: Motif | Iterable[Motif], destination: Destination, format: str = "meme") -> None:
-    """Write motifs as "meme", "jaspar", "transfac", "homer" or "cisbp", to a path or an open file."""
-    key = motif_format(format)
+def write_motifs(
+    motifs: Motif | Iterable[Motif], destination: Destination, format: str | None = None
+) -> None:
+    """Write motifs as "meme", "jaspar", "transfac", "homer" or "cisbp", to a path or an open file.
+
+    Without a `format`, the path's ending chooses one, or else it is MEME.
+    """
+    key = motif_format(format or _FORMAT_OF_ENDING.get(ending(destination), "meme"))
     with writing(destination) as file:
         file.write(_MEME_HEADER * (key == "meme"))
         for motif in [motifs] if isinstance(motifs, Motif) else motifs:

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.errors import InputError
+from explorer.core.sequences import DNA_LETTERS
 from explorer.io.cells import (
-    DNA_LETTERS,
     MISSING,
     Kind,
     decimal_mark,

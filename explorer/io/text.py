@@ -101,6 +101,10 @@ def zip_members(path: FilePath) -> dict[str, int]:
             raise BadZipFile(error) from None
 
 
+def is_saved_model(path: FilePath) -> bool:
+    return "manifest.npy" in zip_members(path)
+
+
 def text_blocks(
     path: FilePath, max_bytes: int = MAX_FILE_BYTES, max_line_length: int = MAX_LINE_LENGTH
 ) -> Iterator[tuple[int, str]]:
@@ -171,6 +175,8 @@ def _file_blocks(path: FilePath, max_bytes: int, max_line_length: int) -> Iterat
 
 
 def _sheet_blocks(path: FilePath, members: dict[str, int]) -> Iterator[str]:
+    if is_saved_model(path):
+        raise NotTextError.at(path, None, "this is a saved model. Give a table or a text file here.")
     if "xl/workbook.xml" not in members:
         raise NotTextError.at(path, None, "this is a zip archive. Unpack it, and give the files in it.")
     if sum(members.values()) > MAX_WORKBOOK_BYTES:

@@ -17,7 +17,7 @@ from explorer.core.design import Design
 from explorer.core.errors import InputError, StorageError
 from explorer.core.kmers import EIGHT_MER
 from explorer.core.motif import Motif
-from explorer.core.sequences import equal_length_batches, first_sorting_strand
+from explorer.core.sequences import as_dna, equal_length_batches, first_sorting_strand
 from explorer.core.words import distinct_words, spell, word_bases
 
 
@@ -67,9 +67,10 @@ class Model(ABC):
     def score(self, sequences: Iterable[str] | str) -> np.ndarray:
         """A score per sequence of any DNA: both strands, none of the array's own effects.
 
-        Higher binds better. Case is ignored, and windows with letters other than A, C, G, T are skipped.
+        Higher binds better. Case and white space are ignored, and windows with N, another IUPAC letter or
+        a gap are skipped. Text that is not DNA, such as a file's name, is refused.
         """
-        sequences = [sequences] if isinstance(sequences, str) else list(sequences)
+        sequences = as_dna(sequences)
         scores = np.empty(len(sequences))
         for rows, codes in equal_length_batches(sequences):
             # Reading one agreed strand makes the two strands' scores equal to the last digit.
@@ -106,7 +107,7 @@ class Model(ABC):
         return "".join(f"<div>{part}</div>" for part in [*parts, *map(escape, self.provenance.notes)])
 
     def save(self, path: str | Path) -> None:
-        archive.save(self, path)
+        archive.save(self, Path(path).expanduser())
 
     def __repr__(self) -> str:
         origin = self.provenance
@@ -116,7 +117,7 @@ class Model(ABC):
 
 def load_model(path: str | Path) -> Model:
     """Open a file that `Model.save` wrote."""
-    model = archive.load(path)
+    model = archive.load(Path(path).expanduser())
     if not isinstance(model, Model):
         raise StorageError(f"{path} holds no model. Give a file that was written by save or by train.")
     return model

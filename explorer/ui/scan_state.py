@@ -12,12 +12,13 @@ import param
 from explorer.core.errors import CancelledError, ExplorerError
 from explorer.core.genome import MAX_GENOME_BASES, Genome
 from explorer.io.fasta import read_genome, typed_sequences
+from explorer.io.models import open_models
 from explorer.models import LookupModel, Model
 from explorer.ui.noting import start_noted
 from explorer.ui.state import State
 from explorer.ui.uploads import MAX_GUEST_BASES
 from explorer.workspace.scan_report import Findings, examine, example_sequence
-from explorer.workspace.scanning import named_models, open_models
+from explorer.workspace.scanning import named_models
 
 #: The menu lists so many sequences. A variant can name any.
 LISTED_SEQUENCES = 500

@@ -1,8 +1,6 @@
 """Using models on new DNA: their sites, a variant's effect, and the map of all single mutations."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from os.path import realpath
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 import numpy as np
@@ -17,11 +15,9 @@ from explorer.core.site_search import codes_of_letters
 from explorer.evaluation import mutations
 from explorer.evaluation.scanners import STRANDS, Scanner, Stretch, scanner_of
 from explorer.io.fasta import Sequences, as_genome
-from explorer.io.motifs import read_motifs
 from explorer.io.regions import bed_lines
-from explorer.io.text import FilePath, zip_members
-from explorer.io.writing import Destination, writing
-from explorer.models import MatrixModel, Model, load_model
+from explorer.io.writing import Destination, refuse_overwriting, writing
+from explorer.models import MatrixModel, Model
 from explorer.models.sites import NO_AFFINITY_SCALE
 
 Models: TypeAlias = Model | Motif | Iterable[Model | Motif] | Mapping[str, Model | Motif]
@@ -33,14 +29,9 @@ _STRETCH = 2**19
 _SITES_AT_ONCE = 100_000
 
 
-def open_models(path: FilePath) -> Sequence[Model | Motif]:
-    """A saved model, or the motifs of a motif file."""
-    return [load_model(path)] if "manifest.npy" in zip_members(path) else read_motifs(path)
-
-
 def named_models(models: Models) -> dict[str, Model]:
     """Each model under a name of its own. A motif becomes a matrix model."""
-    if isinstance(models, Model | Motif):
+    if isinstance(models, Model | Motif | str):
         models = [models]
     if not isinstance(models, Mapping):
         listed = list(models)
@@ -52,7 +43,8 @@ def named_models(models: Models) -> dict[str, Model]:
 
 def _name(model: Model | Motif) -> str:
     if isinstance(model, Motif):
-        return " ".join(dict.fromkeys(filter(None, (model.identifier, model.name)))) or "motif"
+        is_repeated = model.identifier == model.name.replace(" ", "_")
+        return " ".join(filter(None, ("" if is_repeated else model.identifier, model.name))) or "motif"
     if not isinstance(model, Model):
         raise TypeError(f"{model!r} is no model. Open a file with load_model or read_motifs first.")
     origin = model.provenance
@@ -152,12 +144,6 @@ def scan(models: Models, sequences: Sequences, p_value: float = 1e-4, gc: float 
     sites = pd.DataFrame({name: np.concatenate([table[name] for table in tables]) for name in tables[0]})
     sites.attrs["notices"] = tuple(notices)
     return sites
-
-
-def refuse_overwriting(out: object, inputs: Iterable[object]) -> None:
-    paths = (realpath(path) for path in inputs if isinstance(path, str | Path) and len(str(path)) < 4096)
-    if isinstance(out, str | Path) and realpath(out) in paths:
-        raise InputError(f"The result would overwrite the input {out}. Choose another file.")
 
 
 def scan_genome(

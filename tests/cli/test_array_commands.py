@@ -1,4 +1,5 @@
 import io
+from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,7 @@ import pytest
 
 import explorer as ex
 from explorer.cli import main
+from tests.genomes import fasta
 from tests.io.test_pbm import PROBES, SAVED_FORMS
 from tests.planted import SITE, planted_array
 
@@ -51,6 +53,12 @@ def test_train_saves_what_the_library_trains_and_predict_applies_it(run, arrays,
 
     (tmp_path / "probes.txt").write_text("\n".join(arrays[1].sequences[:5]))
     assert table(run("predict m.jaspar probes.txt").out)["sequence"].tolist() == arrays[1].sequences[:5]
+    (tmp_path / "probes.fa").write_text(fasta(dict(enumerate(arrays[1].sequences[:5])), 7).lower())
+    assert run("predict m.jaspar probes.fa").out == run("predict m.jaspar probes.txt").out
+
+    assert run("predict m.jaspar p.tsv").err.startswith("Not scored")
+    assert "of the same design" in run("predict Planted_A_PWM_align_E.npz A.tsv --tf Copy").err
+    assert "this is a saved model" in run("kmers Planted_A_PWM_align_E.npz", status=1).err
 
 
 def test_options_reach_the_algorithm(run, arrays):
@@ -85,13 +93,22 @@ def test_every_saved_form_gives_the_same_predictions(run, tmp_path):
         ("train nothing a.txt", "No algorithm is called 'nothing'"),
         ("train 8mer_sum a.txt --option speed=9", "has no option 'speed'"),
         ("train 8mer_sum a.txt --format logo", "No motif format"),
-        ("train 8mer_sum a.txt -o a.txt", "is an input"),
-        ("train 8mer_sum a.txt --motifs a.txt", "is an input"),
+        ("train 8mer_sum a.txt -o a.txt", "would overwrite the input"),
+        ("train 8mer_sum a.txt --motifs a.txt", "would overwrite the input"),
         ("train 8mer_sum a.txt", "12 usable probes"),
         ("kmers a.txt --value cy5", "no column 'cy5'"),
-        ("kmers a.txt -o a.txt", "is an input"),
+        ("kmers a.txt -o a.txt", "would overwrite the input"),
         ("kmers gone.txt", "gone.txt: No such file"),
-        ("predict a.txt a.txt", "not a TF Explorer file"),
+        ("predict a.txt a.txt", "a.txt: this is an array. Give the model first"),
+        ("train 8mer_sum a.txt -o m.npz --motifs m.npz", "cannot both go to m.npz"),
+        ("train 8mer_sum a.txt -o gone/m.npz", "Cannot write gone/m.npz"),
+        ("train 8mer_sum a.txt --others . -o a.txt", "would overwrite"),
+        ("kmers a.txt -o k.xlsx", "k.xlsx: workbooks are not written"),
+        ("report a.txt -o a.txt", "would overwrite the input"),
+        ("report . -o a.txt", "would overwrite this file's arrays"),
+        ("benchmark . -o a.txt", "would overwrite this file's arrays"),
+        ("peaks --assay a.txt --stronger lower --model m.npz -o a.txt", "would overwrite the input"),
+        ("trian 8mer_sum a.txt", "Did you mean train?"),
     ],
 )
 def test_bad_input_gets_a_message_and_loses_nothing(run, tmp_path, line, message):
@@ -107,3 +124,9 @@ def test_algorithms_lists_the_registry_and_describes_options(run):
     described = run("algorithms beeml-pbm").out
     assert all(f"  {option}=" in described for option in ex.algorithms().loc["BEEML-PBM", "options"])
     assert "one of: none, probes, 8-mers" in described
+
+
+def test_help_and_version(run):
+    assert run("-h").out == run("help").out == run("--help").out
+    assert "--motifs" in run("help train").out
+    assert run("--version").out == f"tf-explorer {version('tf-explorer')}\n"

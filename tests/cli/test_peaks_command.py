@@ -89,10 +89,18 @@ def test_an_assay_that_repeats_the_training_probes_is_not_held_out(run):
         ("sets --algorithms DAMO --folds 500", "Use fewer folds"),
         ("sets --start missing.meme", "missing.meme"),
         ("sets --negatives own,shuffled", "one kind"),
-        ("sets --out no/such.tsv", "does not exist"),
+        ("sets --out no/such.tsv", "Cannot write no/such.tsv"),
     ],
 )
 def test_mistakes_get_a_message(run, line, message):
     code, _, err = run(line)
     assert code == 1
     assert message in err
+
+
+@pytest.mark.parametrize("found", ["Gata4.neg.fa", "Gata4.meme"])
+def test_the_result_never_replaces_a_file_that_was_found_beside_the_peaks(run, tmp_path, found):
+    before = (tmp_path / "sets" / found).read_text()
+    status, _, errors = run(f"sets/Gata4.pos.fa --out sets/{found}")
+    assert (status, (tmp_path / "sets" / found).read_text()) == (1, before)
+    assert "would overwrite" in errors

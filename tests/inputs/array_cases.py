@@ -195,6 +195,11 @@ CASES = {
         table([("ACGT" * 8, 1, 2), ("AACC" * 8, 3, 5)], "probe cy3 cy5"), says=["has no probe of that TF's"]
     ),
     "DREAM5 submission": predictions(table(SUBMISSION, " ".join(COLUMNS)), correlation()),
+    "a submission whose first value is missing": predictions(
+        table([("Egr2", "ME", "NA"), *SUBMISSION[1:]], " ".join(COLUMNS)),
+        correlation(rows=slice(1, None)),
+        says=["1 of 12 probes have no prediction"],
+    ),
     "a short submission": predictions(
         table(SUBMISSION[1:], " ".join(COLUMNS)), says=["line 2: 11 values .* Egr2_ME has 12"]
     ),

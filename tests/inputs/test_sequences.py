@@ -11,6 +11,7 @@ import explorer as ex
 from explorer.cli import main
 from explorer.core.monitor import collected_notes
 from explorer.core.sequences import reverse_complement
+from explorer.io.models import open_models
 from explorer.ui.scan_state import ScanState
 from explorer.ui.state import State
 from explorer.ui.uploads import Upload
@@ -124,6 +125,7 @@ SCANS = {
     "the reverse strand": (f">a\n{reverse_complement(SITE)}{FLANK}\n", [(0, "-")]),
     "N and IUPAC letters": (f">a\n{SITE[:4]}N{SITE[5:]}RY{SITE}{FLANK}\n", [(10, "+")]),
     "shorter than the motif": (f">a\n{SITE[:5]}\n", []),
+    "both strands, with a saved model": (f">a\n{SITE}NN{reverse_complement(SITE)}", [(0, "+"), (10, "-")]),
     "2bit": (two_bit({"a": FLANK + SITE.lower() + "NN"}), [(10, "+")]),
 }
 
@@ -133,14 +135,16 @@ SCANS = {
 def test_scanning(name, route, tmp_path, state, capsys):
     content, expected = SCANS[name]
     motif, dna = saved(tmp_path, {"motif.pfm": MOTIF, "dna.txt": content})
+    if "saved model" in name:
+        ex.MatrixModel.from_motif(*ex.read_motifs(motif)).save(motif)
     if route == "library":
-        sites = ex.scan(ex.read_motifs(motif), dna, 1e-4)
+        sites = ex.scan(open_models(motif), dna, 1e-4)
     elif route == "command":
         sites = pd.read_csv(io.StringIO(command(capsys, "scan", motif, dna).out), sep="\t")
     else:
         scan = ScanState(state)
         scan.p_value = 1e-4
-        upload(state, Upload(state, "Models", scan.add_models), "Models", {motif.name: MOTIF})
+        upload(state, Upload(state, "Models", scan.add_models), "Models", {motif.name: motif.read_bytes()})
         upload(state, Upload(state, "DNA", lambda paths: scan.open_file(*paths)), "DNA", {dna.name: content})
         scan.refresh()
         state.wait()

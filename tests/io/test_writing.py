@@ -1,3 +1,4 @@
+import gzip
 import io
 
 import numpy as np
@@ -84,3 +85,10 @@ def test_an_8mer_table_without_a_header(tmp_path):
     scores = ex.read_kmer_scores(tmp_path / "a.txt")
     assert scores.loc["AAAA.AAAG"].to_dict() == {"e_score": 0.4, "median": 7, "z_score": 2}
     assert np.isnan(scores.loc["AAAA.AAAC", "z_score"])
+
+
+def test_the_ending_chooses_commas_and_the_format_of_motifs(tmp_path):
+    ex.write_table(pd.DataFrame({"name": ["a,b", "=1"], "value": [1, 2]}), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == 'name,value\n"a,b",1\n\'=1,2\n'
+    ex.write_motifs(ex.Motif("a", np.ones((3, 4))), tmp_path / "a.jaspar.gz")
+    assert gzip.decompress((tmp_path / "a.jaspar.gz").read_bytes()).startswith(b">a\nA [")
