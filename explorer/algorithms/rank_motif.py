@@ -74,11 +74,6 @@ class PreferenceLoss:
         return float(losses.mean()), np.append(gradient.energies, [gradient.mu, by_margin @ margins])
 
 
-def rank_motifs(array: PBMArray, widths: tuple[int, int] = WIDTHS) -> list[MatrixModel]:
-    """The best model of each width from `widths[0]` to `widths[1]`, likeliest first, in intensity units."""
-    return [in_intensity_units(model, array) for model in _fit_widths(array, widths)]
-
-
 def rank_motif(array: PBMArray, widths: tuple[int, int] = WIDTHS) -> MatrixModel:
     """The likeliest model, in intensity units."""
     return in_intensity_units(_fit_widths(array, widths)[0], array)

@@ -40,7 +40,7 @@ def predict(
 
     from explorer.evaluation.metrics import METRICS, score_predictions
     from explorer.io import identify, write_table
-    from explorer.io.pbm import read_probes
+    from explorer.io.probes import read_probes
 
     check_output(out, model, array)
     predictor, kind = _one_model(model), identify(array)

@@ -16,10 +16,11 @@ from explorer.datasets.submission import by_position
 from explorer.io.cells import as_label
 from explorer.io.columns import find_role, prediction_columns, sequence_column
 from explorer.io.kinds import identify
+from explorer.io.layout import open_table
 from explorer.io.motifs import read_motifs
 from explorer.io.names import design_name, stem
-from explorer.io.pbm import MAX_PROBE_LENGTH
-from explorer.io.tables import Table, open_table
+from explorer.io.spots import MAX_PROBE_LENGTH
+from explorer.io.tables import Table
 from explorer.io.text import MAX_LINES, FilePath, past_limit, tell
 from explorer.models import LookupModel, MatrixModel, Model, load_model
 

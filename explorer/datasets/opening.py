@@ -17,9 +17,9 @@ from explorer.datasets.sheets import listed_files, relabelled
 from explorer.datasets.simulator import simulate
 from explorer.io.columns import is_bare_pair, predicted_columns
 from explorer.io.kinds import identify
+from explorer.io.layout import open_table
 from explorer.io.names import stem
-from explorer.io.tables import open_table
-from explorer.io.text import LimitError
+from explorer.io.text import LimitError, folder_entries
 
 Source = str | Path | PBMArray | Dataset
 Column = str | int | None
@@ -121,12 +121,8 @@ class _Collection:
             self.add(_public(source))
 
     def _add_folder(self, folder: Path) -> None:
-        try:
-            paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
-        except OSError as error:
-            raise InputError.at(folder, None, f"{error.strerror}. Check the path.") from None
         before, notices_before = (len(self.refs), len(self.sheets)), len(self.notices)
-        for path in paths:
+        for path in folder_entries(folder):
             if path.is_file():
                 self._add_file(path, in_folder=True)
             else:

@@ -23,7 +23,7 @@ from explorer.io.fasta import has_sequence_longer_than, read_genome
 from explorer.io.motifs import read_motifs
 from explorer.io.names import stem
 from explorer.io.peaks import peak_file_kind
-from explorer.io.text import FilePath, tell
+from explorer.io.text import FilePath, folder_entries, tell
 
 _MOTIF_FILE = re.compile(r"\.(meme|jaspar|pfm|pwm|motifs?|transfac|homer)(\.txt)?(\.gz)?$", re.IGNORECASE)
 _KIND_IN_NAME = re.compile(r"(.+?)_(dinuc|shuffled|full_genomic|genomic|promoters|flanks|gc-matched)")
@@ -104,7 +104,7 @@ def _negative_files(files: list[Path], kinds: Mapping[Path, str]) -> dict[Path, 
     for file, (name, side) in sides.items():
         own = unbound.get((file.parent, name))
         if own is None and side:
-            own = next((f for f in sorted(file.parent.iterdir()) if name_and_side(f) == (name, False)), None)
+            own = next((f for f in folder_entries(file.parent) if name_and_side(f) == (name, False)), None)
         if own and side is not False:
             pairs[file] = own
     if alone := [file for file in unbound.values() if file not in pairs.values()]:
@@ -147,7 +147,7 @@ def _genome(kinds: Mapping[Path, str], options: PeakOptions) -> Genome | None:
 
 def _motifs_in(folder: Path) -> list[tuple[str, Motif]]:
     motifs = []
-    for file in sorted(filter(_is_motif_file, folder.iterdir())):
+    for file in filter(_is_motif_file, folder_entries(folder)):
         try:
             with collected_notes():
                 motifs += [(stem(file), motif) for motif in read_motifs(file)]

@@ -22,7 +22,7 @@ from explorer.datasets.peak_source import PeakSource
 from explorer.datasets.simulator import planted_truth
 from explorer.io.fasta import is_two_bit
 from explorer.io.kinds import identify
-from explorer.io.text import FilePath
+from explorer.io.text import FilePath, folder_entries
 
 #: The catalogue's entries that hold peaks.
 PUBLIC_PEAKS = (*(name for name, entry in CATALOGUE.items() if entry.kind == "peaks"), "pho4")
@@ -97,7 +97,7 @@ def _holds_only_peaks(source: FilePath) -> bool:
                 if kind in ("arrays", "sample sheet"):
                     return False
                 has_peaks |= kind == "peaks"
-    except (OSError, RuntimeError):  # `open_dataset` says what is wrong with the path.
+    except (OSError, RuntimeError, InputError):  # `open_dataset` says what is wrong with the path.
         return False
     return has_peaks
 
@@ -129,9 +129,7 @@ def _planted(name: str, truth: Motif, start: Motif | None, options: PeakOptions)
 
 
 def _files_in(folder: Path) -> list[Path]:
-    return sorted(
-        file for file in folder.iterdir() if file.is_file() and not file.name.startswith((".", "~$"))
-    )
+    return list(filter(Path.is_file, folder_entries(folder)))
 
 
 def _in_folder(folder: Path, shared: Path | None, options: PeakOptions) -> list[PeakSource]:

@@ -14,7 +14,8 @@ from explorer.core.array import PBMArray
 from explorer.core.design import DREAM5_LINKER, Design
 from explorer.core.errors import InputError
 from explorer.datasets.dataset import ArrayRef, Dataset
-from explorer.io.pbm import MAX_ARRAYS, MAX_PROBES
+from explorer.io.pbm import MAX_ARRAYS
+from explorer.io.spots import MAX_PROBES
 
 if TYPE_CHECKING:
     from explorer.datasets.planted import Truth

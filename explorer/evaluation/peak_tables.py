@@ -28,14 +28,6 @@ PAPER_TABLE_2 = pd.DataFrame.from_dict(
     orient="index",
     columns=["paper_train_auprc", "paper_train_auprc_sd", "paper_test_auprc", "paper_test_auprc_sd"],
 )
-#: Figure 2 draws this method against each of the others, then the sorted differences of these pairs.
-FIGURE_2_REFERENCE = "JASPAR+shape"
-FIGURE_2_PAIRS = (
-    ("DAMO_dinuc", "DAMO"),
-    ("DAMO", "DAMO_PFM"),
-    ("DNAshapedTFBS_4bit+shape", "DNAshapedTFBS_4bit"),
-    ("JASPAR+shape", "JASPAR"),
-)
 
 
 def set_means(scores: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """What one cell of a table holds: DNA, a number, nothing, or other text."""
 
+import csv
 import re
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -8,6 +9,8 @@ from explorer.core.sequences import DNA_LETTERS
 
 Kind = Literal["dna", "number", "missing", "text"]
 
+#: As a separator, any run of spaces and tabs.
+SPACES = " "
 #: In lower case. Spreadsheets' error values count, and so does the underscore of Agilent's design files.
 MISSING = frozenset(
     {"", "na", "n/a", "nan", "null", "none", "nd", "n.d.", "<na>", "-", "--", "–", "—", "_", ".", "?"}
@@ -24,6 +27,19 @@ _GROUPED = {
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _SPACING = str.maketrans({"−": "-", "'": None, "’": None, "\xa0": None, "\u202f": None})
 _SPACED_THOUSANDS = re.compile(r"[-+−]?\d{1,3}( \d{3})+([.,]\d*)?")
+
+
+def split_cells(line: str, separator: str) -> list[str]:
+    """The cells of a line, without the empty ones at its end."""
+    if '"' in line and len(line) < csv.field_size_limit():
+        line = line.replace("\t", " ").strip() if separator == SPACES else line
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    else:
+        cells = line.split(None if separator == SPACES else separator)
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def kind_of(cell: str) -> Kind:

@@ -7,10 +7,11 @@ from typing import Literal
 from explorer.core.errors import InputError
 from explorer.io.columns import find_role, predicted_columns, value_column, value_columns
 from explorer.io.kmer_scores import holds_kmer_scores
+from explorer.io.layout import open_table
 from explorer.io.motif_blocks import motif_blocks
 from explorer.io.regions import has_coordinates
 from explorer.io.sample_sheet import FILE_NAMES, is_sample_sheet
-from explorer.io.tables import Table, open_table
+from explorer.io.tables import Table
 from explorer.io.text import FilePath, NotTextError, is_saved_model, numbered_lines
 
 FileKind = Literal[

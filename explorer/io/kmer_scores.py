@@ -9,7 +9,8 @@ from explorer.core.errors import InputError
 from explorer.core.sequences import reverse_complement
 from explorer.io.cells import plain_name
 from explorer.io.columns import value_columns
-from explorer.io.tables import Table, open_table
+from explorer.io.layout import open_table
+from explorer.io.tables import Table
 from explorer.io.text import FilePath
 from explorer.io.writing import Destination, write_table
 

@@ -16,8 +16,9 @@ from explorer.core.shuffles import dinucleotide_keys
 from explorer.io.cells import MISSING
 from explorer.io.columns import sequence_column
 from explorer.io.fasta import is_two_bit, read_fasta
+from explorer.io.layout import open_table
 from explorer.io.regions import has_coordinates
-from explorer.io.tables import Table, open_table
+from explorer.io.tables import Table
 from explorer.io.text import FilePath, open_text
 
 PeakFile = Literal["sequences", "labelled", "regions"]

@@ -13,7 +13,8 @@ import pandas as pd
 from explorer.core.errors import InputError
 from explorer.core.monitor import note
 from explorer.io.cells import Kind, kind_of
-from explorer.io.tables import Table, open_table
+from explorer.io.layout import open_table
+from explorer.io.tables import Table
 from explorer.io.text import FilePath, numbered_lines, past_limit
 from explorer.io.writing import as_text_cell
 

@@ -5,7 +5,8 @@ import pandas as pd
 from explorer.core.errors import InputError
 from explorer.io.cells import as_label
 from explorer.io.columns import NAMES
-from explorer.io.tables import Table, open_table
+from explorer.io.layout import open_table
+from explorer.io.tables import Table
 from explorer.io.text import FilePath
 
 FILE_NAMES = ("file", "file_name", "path")

@@ -1,12 +1,10 @@
-"""Tables as people save them. The first lines show the layout, and pandas parses the rest."""
+"""The rows of a table whose layout is known, parsed by pandas."""
 
 import io
 import re
 import warnings
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -15,29 +13,20 @@ from explorer.core.errors import InputError
 from explorer.core.sequences import DNA_LETTERS
 from explorer.io.cells import (
     MISSING,
+    SPACES,
     Kind,
     decimal_mark,
     plain_name,
+    split_cells,
     to_number,
 )
-from explorer.io.layout import (
-    SPACES,
-    common_kind,
-    find_separator,
-    header_among,
-    is_data,
-    is_spoilt_row,
-    split_cells,
-)
-from explorer.io.text import FilePath, numbered_lines, past_limit, text_blocks
+from explorer.io.text import FilePath, past_limit, text_blocks
 
-MAX_COLUMNS = 5_000
 MAX_SEQUENCE_LENGTH = 10_000
 #: Rows times columns, or sequences times the longest, that are parsed at once.
 _MAX_CELLS = 100_000_000
-_SAMPLE_LINES, _TYPED_LINES = 400, 30
 # A spreadsheet's #N/A is a cell, not a comment.
-_COMMENT = re.compile(r'^("?#(?!N/A|DIV/0!|VALUE!|NUM!|REF!)|```).*', re.MULTILINE)
+COMMENT = re.compile(r'^("?#(?!N/A|DIV/0!|VALUE!|NUM!|REF!)|```).*', re.MULTILINE)
 _IS_DNA_BYTE = np.zeros(256, bool)
 _IS_DNA_BYTE[[0, *DNA_LETTERS.encode()]] = True
 
@@ -105,7 +94,7 @@ class Table:
                 *skipped, block = (block + "\n").split("\n", self.first_line - first)
                 first += len(skipped)
             if "#" in block or "`" in block:
-                block = _COMMENT.sub("", block)
+                block = COMMENT.sub("", block)
             if self.has_header and (header := f"\n{self.titles[-1]}\n") in f"\n{block}":  # Joined files.
                 block = f"\n{block}".replace(header, "\n\n")[1:]
             if f"{self.separator * 2}\n" in block:  # Spreadsheets pad rows to the width of the sheet.
@@ -211,61 +200,3 @@ class Table:
             problem = f"{texts[wrong.argmax()][:70]!r} is not DNA. Use A, C, G, T and N, or delete the row."
             raise InputError.at(self.path, cells.index[wrong.argmax()], problem)
         return letters
-
-
-def open_table(path: FilePath, header_has: Collection[str] = ()) -> Table:
-    """Find a table's separator, header and kinds of column.
-
-    The header is the line above the first row of data, or the first that has a name in `header_has`.
-    """
-    lines = [(n, line) for n, line in islice(numbered_lines(path), _SAMPLE_LINES) if line.strip('\t ,;"')]
-    body = [line for _, line in lines if not _COMMENT.match(line)]
-    if not body:
-        raise InputError.at(path, None, "the file has no rows. Check that it was saved or copied whole.")
-    wanted = set(map(plain_name, header_has))
-    separator = find_separator(body[-_TYPED_LINES:])
-    for other in (separator, "\t", ";", ",") if wanted else ():
-        cells = (cell for _, line in lines if other in line for cell in split_cells(line, other))
-        if wanted.intersection(map(plain_name, cells)):
-            separator = other
-            break
-    rows = [split_cells(line, separator) for _, line in lines]
-    typed = [split_cells(line, separator) for line in body[-_TYPED_LINES:]]
-    kinds = [common_kind(cells) for cells in islice(zip_longest(*typed, fillvalue=""), MAX_COLUMNS + 1)]
-
-    is_body = [not _COMMENT.match(line) for _, line in lines]
-    header = next((i for i, row in enumerate(rows) if wanted and wanted & set(map(plain_name, row))), None)
-    if header is None:
-        start = next((i for i, row in enumerate(rows) if is_body[i] and is_data(row, kinds)), 0)
-        while start and is_body[start - 1] and is_spoilt_row(rows[start - 1], kinds):
-            start -= 1
-        header = header_among(rows[:start], is_body, len(rows[start]))
-    else:
-        start = header + 1
-    sample = [row for row, keep in zip(rows[start:], is_body[start:], strict=True) if keep]
-    names = [] if header is None else [rows[header][0].lstrip("# "), *rows[header][1:]]
-    if header is not None and not is_body[header] and not names[0] and separator == SPACES:
-        names = names[1:]
-    usual = Counter(map(len, sample)).most_common(1)[0][0] if sample else 0
-    if names and usual == len(names) + 1 and all(len(row) == usual for row in sample):
-        names = ["", *names]  # R writes no name above its row names.
-    # Under a header every cell has a name. Without one, rows may end in empty cells, but few are too long.
-    lengths = sorted(map(len, sample))
-    width = max(len(names), usual) if names else lengths[-1 - len(lengths) // 10] if lengths else 1
-    if width > MAX_COLUMNS:
-        raise past_limit(path, f"{MAX_COLUMNS:,} columns")
-    sample = [(row + [""] * width)[:width] for row in sample]
-    kinds = [common_kind([row[column] for row in sample[-_TYPED_LINES:]]) for column in range(width)]
-    for column in (column for column in range(width) if kinds[column] == "missing"):
-        kinds[column] = common_kind([row[column] for row in sample])
-    numbers = (row[column] for row in sample for column in range(width) if kinds[column] == "number")
-    return Table(
-        path,
-        separator,
-        lines[start][0] if start < len(lines) else lines[-1][0] + 1,
-        (names + [""] * width)[:width],
-        kinds,
-        sample,
-        [line for _, line in lines[:start]],
-        decimal_mark(numbers),
-    )

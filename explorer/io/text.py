@@ -77,6 +77,14 @@ def readable(path: FilePath, max_bytes: int = MAX_FILE_BYTES) -> Iterator[Path]:
         ) from None
 
 
+def folder_entries(folder: Path) -> list[Path]:
+    """In order, without hidden files and those that Excel keeps beside an open workbook."""
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    except OSError as error:
+        raise InputError.at(folder, None, f"{error.strerror}. Check the path.") from None
+
+
 @contextmanager
 def open_text(path: FilePath, max_bytes: int = MAX_FILE_BYTES) -> Iterator[io.TextIOWrapper]:
     """The file as text with `\\n` line ends. `text_blocks` also limits what it decompresses to."""

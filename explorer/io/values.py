@@ -7,7 +7,7 @@ import pandas as pd
 
 from explorer.core.errors import InputError
 from explorer.io.columns import sequence_column, value_column
-from explorer.io.tables import open_table
+from explorer.io.layout import open_table
 from explorer.io.text import FilePath, tell
 
 

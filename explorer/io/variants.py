@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from explorer.core.errors import InputError
 from explorer.evaluation.mutations import Variant
-from explorer.io.cells import plain_name
-from explorer.io.layout import SPACES, split_cells
+from explorer.io.cells import SPACES, plain_name, split_cells
 from explorer.io.text import FilePath, numbered_lines, past_limit, tell
 
 MAX_VARIANTS = 5_000_000

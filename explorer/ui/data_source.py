@@ -17,7 +17,7 @@ from explorer.datasets.importing import read_supplied
 from explorer.datasets.opening import Column, open_dataset
 from explorer.io import identify, read_arrays, write_arrays
 from explorer.io.columns import predicted_columns
-from explorer.io.tables import open_table
+from explorer.io.layout import open_table
 from explorer.ui.activity import Report
 from explorer.ui.controls import FIELD, heading
 from explorer.ui.state import Notice, State

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.algorithms.rank_motif import PreferenceLoss, preferences, rank_motifs
+from explorer.algorithms.rank_motif import PreferenceLoss, preferences, rank_motif
 from explorer.algorithms.registry import train
 from explorer.core.errors import FitError
 from explorer.core.sequences import encode
@@ -34,7 +34,7 @@ def test_a_preferred_probe_is_a_positive_and_clearly_the_brighter():
 
 
 def test_of_several_widths_the_likeliest_holds_the_whole_site():
-    assert [model.width for model in rank_motifs(planted_array(), (4, 6))] == [6, 5, 4]
+    assert rank_motif(planted_array(), (4, 6)).width == 6
 
 
 def test_an_array_without_clear_preferences_is_refused():

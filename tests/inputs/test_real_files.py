@@ -6,7 +6,7 @@ from Bio import SeqIO
 
 import explorer as ex
 from explorer.io.fasta import read_fasta, read_genome
-from explorer.io.pbm import read_probes
+from explorer.io.probes import read_probes
 from explorer.io.regions import read_regions
 
 

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import explorer as ex
-from explorer.io.pbm import read_probes
+from explorer.io.probes import read_probes
 from explorer.io.sample_sheet import read_sample_sheet
 from explorer.io.text import MAX_FILE_BYTES
 from explorer.io.variants import read_variants

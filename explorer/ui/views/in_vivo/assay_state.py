@@ -13,7 +13,7 @@ from explorer.core.errors import InputError
 from explorer.datasets.assays import KNOWN_ASSAYS, KnownAssay
 from explorer.datasets.catalogue import Progress, cached_folder
 from explorer.io.columns import sequence_column, value_column, value_columns
-from explorer.io.tables import open_table
+from explorer.io.layout import open_table
 from explorer.io.values import read_values
 from explorer.ui.noting import start_noted
 from explorer.ui.state import State

@@ -1,9 +1,6 @@
-"""A model as a finder of sites: the score of a single window, and how often random DNA does as well."""
+"""The sites of any model, found by scoring each window alone."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,156 +10,21 @@ from explorer.core.errors import InputError
 from explorer.core.monitor import checkpoint
 from explorer.core.sequences import OTHER, reverse_complement_codes
 from explorer.core.words import distinct_words, reverse_words, word_bases, word_numbers
+from explorer.evaluation.scanners.base import STRANDS, Scanner, Sites, Stretch, first_passing, tail_chances
+from explorer.evaluation.scanners.matrix import MatrixScanner
 from explorer.models.base import Model
 from explorer.models.combined import CombinedModel
 from explorer.models.kmer import KmerModel
 from explorer.models.matrix import MatrixModel
 from explorer.models.sites import SiteTrees
 
-#: A site's strand, as an index into this. A model of words reads both at once.
-STRANDS = ("+", "-", ".")
 #: The window of a model that has neither a matrix nor words.
 DEFAULT_WIDTH = 12
 #: Up to this width every possible window is scored, which makes p-values exact.
 MAX_TABULATED_WIDTH = 10
 #: How many random windows estimate the p-values of wider models: the first that expects 20 to pass.
 RANDOM_WINDOWS = (2**18, 2**21, 2**24 + 2**22)
-#: A matrix is rounded so that an average position spans at most so many steps.
-_STEPS_PER_POSITION = 4096
-#: A base that costs this many kT is as good as forbidden.
-_MAX_ENERGY = 100.0
 _BATCH = 2**14
-
-
-class Sites(NamedTuple):
-    """(sites,) arrays, by rising start."""
-
-    starts: np.ndarray
-    strands: np.ndarray
-    scores: np.ndarray
-
-
-@dataclass(frozen=True, eq=False)
-class Stretch:
-    """DNA as (bases,) codes, with what several scanners need of it."""
-
-    codes: np.ndarray
-
-    @cached_property
-    def pairs(self) -> np.ndarray:
-        return site_search.adjacent_pairs(self.codes)
-
-
-class Scanner(ABC):
-    """Finds the windows of `width` bases that score at least `threshold`, which a p-value sets.
-
-    Attributes
-    ----------
-    least_p_value : that of the best possible site, or the least that can be told.
-    exact : whether p-values are calculated, not estimated from random windows.
-    """
-
-    width: int
-    threshold: float
-    least_p_value: float
-    exact = True
-
-    @abstractmethod
-    def find(self, stretch: Stretch) -> Sites: ...
-
-    @abstractmethod
-    def p_values(self, scores: np.ndarray) -> np.ndarray:
-        """The chance that a window of random DNA scores at least as high."""
-
-
-def _tail(chances: np.ndarray) -> np.ndarray:
-    return np.minimum(np.cumsum(chances[::-1])[::-1], 1.0)
-
-
-def _first_passing(tail: np.ndarray, p_value: float) -> int:
-    return int(np.count_nonzero(tail > p_value))
-
-
-class MatrixScanner(Scanner):
-    """Scores are log-odds in bits against equal bases: `lowest + step * total`, for a whole-number total.
-
-    Attributes
-    ----------
-    base_steps, pair_steps : (width, ACGT) and (width - 1, 16) or None; what each adds to a window's total.
-    """
-
-    def __init__(self, model: MatrixModel, p_value: float, background: np.ndarray) -> None:
-        self.width = model.width
-        bases = _bits(model.energies)
-        pairs = np.zeros((0, 16)) if model.pair_energies is None else _bits(model.pair_energies)
-        floors = [terms.min(axis=1, keepdims=True) for terms in (bases, pairs)]
-        span = max(-sum(floor.sum() for floor in floors), 1e-6)
-        self.step = 2.0 ** np.ceil(np.log2(span / (_STEPS_PER_POSITION * self.width)))
-        # Rounding keeps each position's best base exact, and so the best sites closest to their true score.
-        base_steps, pair_steps = (np.rint(terms / self.step).astype(np.int64) for terms in (bases, pairs))
-        least = base_steps.min(axis=1).sum() + pair_steps.min(axis=1).sum()
-        self.lowest = self.step * least - _log_mean_odds(bases, pairs)
-        self.base_steps = base_steps - base_steps.min(axis=1, keepdims=True)
-        self.pair_steps = pair_steps - pair_steps.min(axis=1, keepdims=True) if len(pairs) else None
-
-        steps = np.repeat(self.base_steps[:, None], 4 if len(pairs) else 1, axis=1)
-        if self.pair_steps is not None:
-            steps[1:] += self.pair_steps.reshape(-1, 4, 4)
-        self._tail = _tail(site_search.total_chances(steps, background))
-        self.least_p_value = float(self._tail[np.count_nonzero(self._tail) - 1])
-        self.least_total = _first_passing(self._tail, p_value)
-        self.threshold = self.lowest + self.step * self.least_total
-        self._offsets, self._tables = self._pair_tables()
-        self._losses = site_search.coarse_losses(self._tables, self.least_total)
-        terms = [model.energies] if model.pair_energies is None else [model.energies, model.pair_energies]
-        #: The energy, in bits, of a total of 0, if each term's rounding is given the benefit of the doubt.
-        self._zero_bits = sum(term.min(axis=1).sum() for term in terms) / np.log(2) - self.step * (
-            least + self.width
-        )
-
-    def starts_below(self, stretch: Stretch, energy: float) -> np.ndarray:
-        """Where every window starts that has at most that energy on either strand, and a few more."""
-        total = max(int((self._zero_bits - energy / np.log(2)) / self.step), 0)
-        tables = self._offsets, self._tables, site_search.coarse_losses(self._tables, total)
-        return site_search.matrix_sites(stretch.codes, stretch.pairs, self.width, *tables, total)[0] >> 1
-
-    def _pair_tables(self) -> tuple[np.ndarray, np.ndarray]:
-        """Offsets, and (offsets, strands, 16) tables. Without pair terms, every second offset is enough."""
-        bases = np.zeros((self.width + 1, 2, 4), np.int64)
-        bases[:-1] = np.stack([self.base_steps, self.base_steps[::-1, ::-1]], axis=1)
-        if self.pair_steps is None:
-            offsets = np.arange(0, self.width, 2)
-            tables = bases[offsets, :, :, None] + bases[offsets + 1, :, None, :]
-        else:
-            offsets, pairs = np.arange(self.width - 1), self.pair_steps.reshape(-1, 4, 4)
-            tables = np.stack([pairs, pairs[::-1, ::-1, ::-1].swapaxes(1, 2)], axis=1)
-            tables += bases[offsets, :, :, None]
-            tables[-1] += bases[-2, :, None, :]
-        return offsets, np.ascontiguousarray(tables.reshape(-1, 2, 16))
-
-    def find(self, stretch: Stretch) -> Sites:
-        tables = self._offsets, self._tables, self._losses
-        places, totals = site_search.matrix_sites(
-            stretch.codes, stretch.pairs, self.width, *tables, self.least_total
-        )
-        return Sites(places >> 1, places & 1, self.lowest + self.step * totals)
-
-    def p_values(self, scores: np.ndarray) -> np.ndarray:
-        return self._tail[np.rint((scores - self.lowest) / self.step).astype(np.int64)]
-
-
-def _bits(energies: np.ndarray) -> np.ndarray:
-    return -np.minimum(energies - energies.min(axis=1, keepdims=True), _MAX_ENERGY) / np.log(2)
-
-
-def _log_mean_odds(bases: np.ndarray, pairs: np.ndarray) -> float:
-    """log2 of the mean of 2**score over all windows."""
-    if not len(pairs):
-        return float(np.log2(np.exp2(bases).mean(axis=1)).sum())
-    by_last_base = bases[0]
-    for base, pair in zip(bases[1:], pairs.reshape(-1, 4, 4), strict=True):
-        by_last_base = np.logaddexp2.reduce(by_last_base[:, None] + pair, axis=0) + base
-    return float(np.logaddexp2.reduce(by_last_base)) - 2 * len(bases)
 
 
 class WindowScanner(Scanner):
@@ -182,9 +44,9 @@ class WindowScanner(Scanner):
             unseen = 1 / (len(scores) + 1)
             chances = np.full(len(scores), unseen)
         self._levels, level = np.unique(scores, return_inverse=True)
-        self._tail = _tail(np.append(np.bincount(level, chances), unseen))
+        self._tail = tail_chances(np.append(np.bincount(level, chances), unseen))
         self.least_p_value = float(unseen or self._tail[-2])
-        passing = _first_passing(self._tail, p_value)
+        passing = first_passing(self._tail, p_value)
         self.threshold = float(np.nextafter(self._levels[passing - 1], np.inf)) if passing else -np.inf
         self._passing = scores >= self.threshold if self.exact else None
         modes = _binding_modes(model) if not self.exact and self.threshold > 0 else []
@@ -306,21 +168,3 @@ def _window_scores(model: Model, codes: np.ndarray, width: int) -> np.ndarray:
             totals += _sliding_sums(forward + reverse[::-1], width - len(table.pattern) + 1)
         return totals / 2
     return _score_windows(model, sliding_window_view(codes, width))
-
-
-@lru_cache(64)
-def scanner_of(model: Model, p_value: float, gc: float = 0.5) -> Scanner:
-    """The scanner for sites with at most that p-value, in random DNA with that share of G and C."""
-    if not 0 < p_value <= 1:
-        raise InputError(f"A p-value is above 0 and at most 1, not {p_value}. Try 1e-4.")
-    if not 0 < gc < 1:
-        raise InputError(f"The share of G and C lies between 0 and 1, not at {gc}. For 38%, give 0.38.")
-    inner = model
-    while isinstance(inner, CombinedModel) and len(parts := inner.binding_parts) == 1:
-        if parts[0].weight * parts[0].model.gain <= 0:
-            break
-        inner = parts[0].model  # A matrix beside terms that describe the array is just that matrix here.
-    background = np.array([1 - gc, gc, gc, 1 - gc]) / 2
-    if isinstance(inner, MatrixModel):
-        return MatrixScanner(inner, p_value, background)
-    return WindowScanner(model, p_value, background)
