@@ -16,8 +16,9 @@ _PACKAGED = Path(__file__).with_name("assets")
 #: A wheel carries the app's assets inside the package; a checkout keeps them at its top.
 ASSETS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "assets" / "app"
 
+BLUE = "#17608f"
 THEME = {
-    "palette": {"primary": {"main": "#17608f"}},
+    "palette": {"primary": {"main": BLUE}},
     "typography": {"fontSize": 12, "button": {"textTransform": "none"}},
     "shape": {"borderRadius": 6},
     "mixins": {"toolbar": {"minHeight": 46}},
@@ -64,6 +65,8 @@ class Shell(pn.viewable.Viewer):
             busy_indicator=None,
             theme_config={"light": THEME, "dark": THEME | {"palette": DARK_PRIMARY}},
             sx={
+                "& .header": {"backgroundColor": BLUE, "backgroundImage": "none"},
+                "& .header svg": {"color": "#ffffff"},
                 "& .title": {"fontSize": 19, "whiteSpace": "nowrap"},
                 "& .logo": {"height": "28px !important"},
             },

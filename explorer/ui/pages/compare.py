@@ -25,5 +25,7 @@ def build(state: State) -> pn.Column:
         scatter=ScatterView(state, PAGE),
         residuals=ResidualsView(state, PAGE),
     )
+    # Else a taller heatmap would make the lower row grow in proportion, and off the screen.
+    screen.styles = screen.styles | {"min-height": "0"}
     screen.append(brush_drawer(state, PAGE))
     return screen

@@ -10,6 +10,7 @@ from explorer.plots.logos import logo_stack
 from explorer.plots.scatter import residual_chart
 from explorer.ui.canvas import Region
 from explorer.ui.state import State
+from explorer.ui.text import run_label
 from explorer.ui.view import View
 from explorer.ui.views.lookup import require_summary, training_code
 from explorer.ui.views.scatter import brushed
@@ -34,7 +35,7 @@ class ResidualsView(View):
     def update(self) -> None:
         state, run, method = self.state, self.state.run, self.state.residual_method
         name = state.algorithm if isinstance(state.method, MatrixAlgorithm) else method.about.name
-        self.caption.text = f"{name} on {run.train.name}{' (simulated)' * state.dataset.simulated}."
+        self.caption.text = f"{name}. {run_label(run, state.dataset.simulated)}."
         require_summary(state, method)
         result = state.study.result(run, method)
         assert result.secondary is not None
@@ -42,14 +43,14 @@ class ResidualsView(View):
         self._motifs = list(zip(("Primary", "Secondary"), result.model.motifs, strict=False))
         before, after = self._report.primary_scores, self._report.combined_scores
         gains = ", ".join(
-            f"{label} {old:.3f} → {new:.3f} ({new - old:+.3f})"
+            f"{label} {old:.3f} → {new:.3f} ({new - old:+z.3f})"
             for label, old, new in (
                 ("Pearson", before.pearson, after.pearson),
                 ("AUROC", before.auroc, after.auroc),
             )
         )
-        found = f" With the secondary motif, on {run.test.name}:\n{gains}"
-        self.caption.text += found if len(self._motifs) > 1 else " The residuals gave no secondary motif."
+        found = f"With both: {gains}" if len(self._motifs) > 1 else "The residuals gave no secondary motif."
+        self.caption.text = f"{found}\n{self.caption.text}"
 
     def table(self) -> pd.DataFrame:
         train, report = self._train, self._report
