@@ -43,6 +43,12 @@ def _points(curves: Curves, kind: str) -> tuple[np.ndarray, np.ndarray]:
     return np.log10(np.maximum(rates, _LEAST_RATE)) if kind == "log ROC" else rates, curves.recall
 
 
+def _coarser(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A third of the points, with both ends: faint curves are many, and slow to paint."""
+    kept = np.linspace(0, len(x) - 1, len(x) // 3 + 2).round().astype(int)
+    return x[kept], y[kept]
+
+
 def curve_chart(
     rows: Sequence[CurveRow], kind: str = "ROC", selected: str | None = None, size: Size = Size(340, 300)
 ) -> Chart:
@@ -52,6 +58,7 @@ def curve_chart(
     named.sort(key=lambda row: -row.area)
     drawn = sorted(rows, key=lambda row: (row.name == selected, row in named))
     points = [_points(row.curves, kind) for row in drawn]
+    points = [line if row in named else _coarser(*line) for row, line in zip(drawn, points, strict=True)]
 
     x = Axis(-0.01, 1.01, "Recall" if kind == "PR" else "False positive rate")
     y = Axis(-0.01, 1.02, "Precision" if kind == "PR" else "True positive rate")

@@ -8,7 +8,7 @@ from explorer.plots.chart import MUTED, Axis, Chart, Layer, Lines, Points, Size,
 from explorer.plots.colors import BRIGHT
 
 #: Points closer than this many pixels hide one another, so only one of them is drawn.
-_RESOLUTION = 1.5
+_RESOLUTION = 2.0
 #: A probe is marked as having a secondary site if it is among this share that the motif adds most to.
 SECONDARY_SHARE = 0.01
 
