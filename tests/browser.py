@@ -114,7 +114,7 @@ class App:
         self.wait_for_layer(figure, layer, tip, "tip")
         boxes = self.layer(figure, layer)
         at = [text.split("\n")[0] for text in boxes["tip"]].index(tip)
-        x = (boxes["left"][at] + boxes["right"][at]) / 2 if "left" in boxes else 20
+        x = (boxes["left"][at] + boxes["right"][at]) / 2
         return self.point(figure, x, (boxes["top"][at] + boxes["bottom"][at]) / 2)
 
     def click_cell(self, algorithm, tf, figure="scores"):

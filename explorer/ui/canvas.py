@@ -17,13 +17,13 @@ from explorer.plots.chart import Boxes, Chart, Layer, Lines, Logos, Points, Size
 from explorer.plots.colors import BASE_COLORS, THEMES
 from explorer.plots.letters import letter_outlines
 from explorer.ui.box import FILLING, box
+from explorer.ui.tooltips import show_tips
 
 #: (left, right, bottom, top) in the chart's units.
 Region = tuple[float, float, float, float]
 _Glyph = tuple[str, type, dict[str, Any]]
 
 _FONT = "Helvetica, Arial, sans-serif"  # A web font would be measured before it has loaded.
-_TIP = '<div style="white-space: pre-line; max-width: 320px; font-size: 12px; line-height: 1.35">@tip</div>'
 _LEAST_LETTER_PIXELS = 0.4
 
 silence(warnings.MISSING_RENDERERS)  # A canvas starts blank.
@@ -74,7 +74,6 @@ class Canvas(pn.viewable.Viewer):
         self._renderers: dict[str, Any] = {}
         self._layers: dict[str, tuple[Layer, bool]] = {}
         self._painted: dict[str, dict[str, Any]] = {}
-        self._hover = models.HoverTool(tooltips=_TIP, renderers=[], point_policy="follow_mouse")
         self.figure = self._blank_figure(name)
         self._pane, ruler = pn.pane.Bokeh(self.figure, **FILLING), Ruler(**FILLING)
         ruler.param.watch(self._resized, "pixels")
@@ -91,7 +90,7 @@ class Canvas(pn.viewable.Viewer):
             x_axis_type=None,
             y_axis_type=None,
             title=None,
-            tools=[self._hover],
+            tools=[],
             toolbar_location=None,
             sizing_mode="stretch_both",
             min_border=1,  # Bokeh never clears its outermost pixel.
@@ -99,6 +98,7 @@ class Canvas(pn.viewable.Viewer):
             lod_threshold=None,
             styles={"font-size": "11px"},
         )
+        show_tips(plot)
         if self._on_click:
             plot.on_event(events.Tap, self._clicked)
         if self._on_brush:
@@ -160,8 +160,6 @@ class Canvas(pn.viewable.Viewer):
             level = "overlay" if name.startswith("selection") else "glyph"
             source = models.ColumnDataSource(columns, syncable=False)
             self._renderers[name] = self.figure.add_glyph(source, kind(**specs), name=name, level=level)
-            if "tip" in columns:
-                self._hover.renderers = [*self._hover.renderers, self._renderers[name]]
         else:
             renderer, before = self._renderers[name], self._painted[name]
             if columns.keys() != before.keys() or not all(
@@ -202,6 +200,8 @@ def _glyphs(name: str, layer: Layer, chart: Chart) -> Iterator[_Glyph]:
     elif isinstance(layer, Boxes):
         edges = {side: getattr(layer, side) for side in ("left", "right", "bottom", "top")}
         tips = {} if layer.tip is None else {"tip": layer.tip}
+        if layer.tip is not None:
+            edges = {side: np.zeros(len(layer.tip)) + edge for side, edge in edges.items()}
         yield (
             name,
             models.Quad,

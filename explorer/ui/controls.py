@@ -38,7 +38,9 @@ class Pager(pn.viewable.Viewer):
     def __init__(self, on_turn: Any) -> None:
         super().__init__()
         self._on_turn, self._page, self._followed = on_turn, 0, None
-        self._text = Text(size=11, muted=True, align="center", styles={"white-space": "nowrap"})
+        # Of a steady width, since any change of size lays the page out again.
+        steady = {"min-width": "64px", "text-align": "center"}
+        self._text = Text(size=11, muted=True, align="center", styles=steady)
         back, forward = self._button("Previous", "chevron_left", -1), self._button("Next", "chevron_right", 1)
         self._row = pn.Row(
             back, self._text, forward, visible=False, margin=0, styles={"align-items": "center"}

@@ -68,6 +68,7 @@ def test_the_first_screen_fills_unasked_and_one_click_moves_all_views(visit, add
     app.wait_for_text(f"PWM_align_E: Pearson {expected.pearson:.3f}. Trained on Beta_HK", "ScatterView")
     app.wait_for_text(f"Pearson {expected.pearson:.3f} →", "ResidualsView")
     app.wait_for_layer("curves", "areas", f"{expected.auroc:.3f}")
+    app.page.locator("#chart-tip").get_by_text(re.compile("^PWM_align_E on Beta.Pearson 0", re.S)).wait_for()
     assert any(re.search("CTTAGA|TCTAAG", tip) for tip in app.layer("logos", "rows")["tip"])
 
     app.press("PR")
