@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -164,6 +165,11 @@ class DataSource(pn.viewable.Viewer):
     def _keep(self, path: Path, sequence: Column, value: Column) -> None:
         """For a later visit. Of a table whose columns were named, only those are kept."""
         self._kept.mkdir(exist_ok=True)
+        if (earlier := self._kept / path.name).exists():
+            digest = sha256(earlier.read_bytes()).hexdigest()
+            shelf = self._kept.with_name("replaced-uploads") / digest[:16]
+            shelf.mkdir(parents=True, exist_ok=True)
+            earlier.replace(shelf / path.name)
         if (sequence or value) and identify(path) != "sample sheet":
             write_arrays(read_arrays(path, sequence, value), self._kept / path.name)
             return

@@ -145,3 +145,11 @@ def test_two_uploads_whose_names_become_one_are_both_opened(tmp_path):
     visitor = Visitor(tmp_path)
     visitor.upload({"a?.txt": stacked("Fos")["table.txt"], "a*.txt": stacked("Jun")["table.txt"]})
     assert visitor.state.dataset.columns == ["Fos", "Jun"]
+
+
+def test_an_upload_does_not_destroy_an_earlier_one_of_its_name(tmp_path):
+    texts = list(PAIR.values())
+    for text in texts:
+        Visitor(tmp_path, trusted=True).upload({"Alpha_HK.txt": text})
+    (older,) = tmp_path.glob("replaced-uploads/*/Alpha_HK.txt")
+    assert [older.read_text(), (tmp_path / "uploads" / "Alpha_HK.txt").read_text()] == texts
