@@ -15,7 +15,7 @@ MAX_VARIANTS = 5_000_000
 _SEPARATORS = ("\t", ";", ",", SPACES)
 #: A VCF row goes on for thousands of samples, of which nothing is needed.
 _READ_OF_LINE = 20_000
-_POSITION = re.compile(r"(\d+|\d{1,3}(?:[, ]\d{3})+)(?:\.0)?")
+_POSITION = re.compile(r"(\d+|\d{1,3}(?:[,\s]\d{3})+)(?:\.0)?")
 _BASES = re.compile("[ACGT-]+", re.IGNORECASE)
 _NAMES = (
     ("chrom", "chr", "chromosome", "seqnames", "contig"),
@@ -88,7 +88,7 @@ def _spellings(line: str, header: _Header | None) -> tuple[list[str], int]:
     """The line's variants as text, and how many of its alleles are not plain bases."""
     for sequence, position, reference, alternatives in _rows(line, header):
         if (found := _POSITION.fullmatch(position)) and reference and alternatives:
-            place = f"{sequence}:" * bool(sequence) + found[1].replace(" ", "")
+            place = f"{sequence}:" * bool(sequence) + "".join(found[1].split())
             alleles = alternatives.split(",")
             plain = [a for a in alleles if _BASES.fullmatch(reference + a)]
             return [f"{place}:{reference}>{allele}" for allele in plain], len(alleles) - len(plain)

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.plots.chart import MARGINS, MUTED, Axis, Chart, Texts
+from explorer.plots.chart import MARGINS, MUTED, Axis, Chart, Layer, Lines, Texts, shorten
 
 #: About this many pixels lie between ticks, across and up.
 _TICK_SPACING = 75, 50
+_TICK_LENGTH = 3
 
 
 def round_ticks(low: float, high: float, count: int) -> np.ndarray:
@@ -37,13 +38,19 @@ def with_axes_drawn(chart: Chart) -> Chart:
     across = _ticks(x, inner.width / _TICK_SPACING[0]) if x.label else {}
     up = _ticks(y, inner.height / _TICK_SPACING[1]) if y.label else {}
     middle_x, middle_y = (x.start + x.end) / 2, (y.start + y.end) / 2
-    axes = {
+    rules = [
+        ([x.start, x.start, x.end], [y.end, y.start, y.start]),
+        *(([place, place], [y.start, y.start - _TICK_LENGTH * per_y]) for place in across),
+        *(([x.start, x.start - _TICK_LENGTH * per_x], [place, place]) for place in up),
+    ]
+    axes: dict[str, Layer] = {
+        "axis lines": Lines([xs for xs, _ in rules], [ys for _, ys in rules], MUTED, alpha=0.6),
         "x ticks": Texts([*across], y.start - 12 * per_y, [*across.values()], MUTED, 11, "center"),
         "y ticks": Texts(x.start - 6 * per_x, [*up], [*up.values()], MUTED, 11, "right"),
         "axis names": Texts(
             [middle_x, x.start - (left - 8) * per_x],
             [y.start - (bottom - 11) * per_y, middle_y],
-            [x.label, y.label],
+            [shorten(x.label, inner.width + 2 * right, 11), shorten(y.label, inner.height + 2 * top, 11)],
             size=12,
             align="center",
             angle=np.array([0, 90]),

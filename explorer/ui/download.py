@@ -19,6 +19,12 @@ SLIM_BUTTON = {"&.MuiButton-root": {"whiteSpace": "nowrap", "padding": "2px 10px
 Writer = Callable[[Path], None]
 
 
+def download_button(**settings: Any) -> pmui.FileDownload:
+    button = pmui.FileDownload(**{"size": "small", "margin": 0, "sx": SLIM_BUTTON} | settings)
+    button.variant = "outlined"  # As an argument, it sets off a deprecation warning between Panel's classes.
+    return button
+
+
 class Download(pn.viewable.Viewer):
     """Disabled until it has something to `offer`."""
 
@@ -26,10 +32,7 @@ class Download(pn.viewable.Viewer):
         super().__init__()
         self._state = state
         self._write: Any = None
-        style = {"variant": "outlined", "size": "small", "margin": 0, "sx": SLIM_BUTTON}
-        self.button = pmui.FileDownload(
-            label=label, filename="none", callback=self._send, disabled=True, **style
-        )
+        self.button = download_button(label=label, filename="none", callback=self._send, disabled=True)
 
     def __panel__(self) -> pmui.FileDownload:
         return self.button

@@ -12,6 +12,7 @@ import panel_material_ui as pmui
 
 from explorer.io import MOTIF_FORMATS, safe_file_name, write_motifs, write_table
 from explorer.ui.controls import heading
+from explorer.ui.download import download_button
 from explorer.ui.state import UPLOAD_PREFIX, State
 from explorer.ui.text import Text
 from explorer.ui.view import View
@@ -92,11 +93,8 @@ class ExportDialog(pn.viewable.Viewer):
 
     def _buttons(self, files: list[tuple[str, str, Any]]) -> pn.Row:
         stem = safe_file_name(f"{self._view.subject()}_{self._view.title}")
-        style = {"variant": "outlined", "size": "small", "margin": (4, 8, 4, 0)}
         buttons = [
-            pmui.FileDownload(
-                label=label, filename=stem + suffix, callback=partial(_off_the_page, make), **style
-            )
+            download_button(label=label, filename=stem + suffix, callback=partial(_off_the_page, make))
             for label, suffix, make in files
         ]
-        return pn.Row(*buttons, margin=0)
+        return pn.Row(*buttons, margin=(4, 0), styles={"gap": "8px"})

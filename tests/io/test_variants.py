@@ -9,7 +9,7 @@ FORMS = {
     "four columns": "chr1 1200 A G\nchr2\t7\tAT\tA\n",
     "a name after the alleles": "chr1\t1200\tA\tG\trs1\nchr2\t7\tAT\tA\trs2\n",
     "quotes and thousands": '"chr1","1,200","A","G"\r\n,,,\r\n"chr2","7","AT","A"\r\n',
-    "semicolons": "chr1;1 200;A;G\nchr2;7.0;at;a\n",
+    "semicolons": "chr1;1\u202f200;A;G\nchr2;7.0;at;a\n",
     "a title and a header": "My variants,,,,\nid,Alt,Ref,Chr,Position\n1,G,A,chr1,1200\n2,A,AT,chr2,7\n",
 }
 

@@ -10,6 +10,7 @@ import panel_material_ui as pmui
 from explorer.core.errors import InputError
 from explorer.ui.activity import Report
 from explorer.ui.controls import FIELD
+from explorer.ui.download import download_button
 from explorer.ui.pages import grid
 from explorer.ui.scan_state import LISTED_SEQUENCES, ScanState, load
 from explorer.ui.state import State
@@ -110,11 +111,10 @@ class BedExport(pn.viewable.Viewer):
         self.scan, self._bed = scan, b""
         self._outcome = _remark(3)
         self._outcome.text = "Scans every sequence from end to end. Progress and Cancel are in the sidebar."
-        self._download = pmui.FileDownload(
+        self._download = download_button(
             callback=lambda: BytesIO(self._bed),
             filename="sites.bed",
             label="Download BED",
-            variant="outlined",
             disabled=True,
             **_WIDE,
         )

@@ -168,6 +168,9 @@ class AnalysisView(RestingView):
         """The analysis of each fit in scope, as far as it has come."""
         jobs = [AnalysisJob(fit, analysis) for fit in self.fits(methods)]
         self.start(jobs)
+        if self._is_analysing:  # Means over unlike runs would rank the algorithms wrongly meanwhile.
+            waiting = {id(job.fit.run) for job in jobs if job.fit.workspace.summary(job.key) is None}
+            jobs = [job for job in jobs if id(job.fit.run) not in waiting] or jobs
         table = analysis_table(jobs, analysis)
         failed = table["error"] != ""
         if len(table) == len(jobs) and len(table) and failed.all():

@@ -3,7 +3,6 @@
 from io import BytesIO
 
 import pandas as pd
-import panel_material_ui as pmui
 import param
 
 from explorer.core import archive
@@ -16,6 +15,7 @@ from explorer.plots.chart import Chart, Size
 from explorer.plots.curves import CurveRow, curve_chart
 from explorer.plots.peaks import before_and_after, shape_chart
 from explorer.ui.controls import toggle
+from explorer.ui.download import download_button
 from explorer.ui.state import State
 from explorer.ui.text import Text
 from explorer.ui.views.in_vivo.base import PeakView
@@ -75,13 +75,10 @@ class PeakLogosView(PeakView):
         super().__init__(state, page)
         self._rescale = toggle(self.param.scale)
         self._remark = Text(size=11, muted=True, lines=3, height=44, sizing_mode="stretch_width")
-        self._save = pmui.FileDownload(
+        self._save = download_button(
             callback=lambda: BytesIO(archive.to_bytes(self.model())),
             filename="model.npz",
             label="Save model",
-            variant="text",
-            size="small",
-            margin=0,
         )
         canvas = self.canvas("peak logos", self._draw)
         self.arrange(canvas, self._remark, toolbar(self._rescale, self._save))

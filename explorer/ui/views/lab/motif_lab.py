@@ -47,13 +47,13 @@ class MotifLabView(LabView):
 
     form = param.Selector(default="bits", objects=list(editing.FORMS))
     kind = param.Selector(default="log ROC", objects=list(CURVE_KINDS))
+    trials: tuple[Trial, Trial]
 
     def __init__(self, state: State, page: str | None = None, can_keep: bool = True) -> None:
         super().__init__(state, page)
         self.bench = bench = state.part(Bench)
         self.cursor = _Cursor()
         self._is_updating = False
-        self.trials: tuple[Trial, Trial]
         self._scorer: tuple[ArrayRef, Callable[[Motif], Trial]] | None = None
         logos = self.canvas("lab logos", self._draw_logos, on_click=self._pick, **share(62))
         scores = self.canvas(
