@@ -88,7 +88,6 @@ def _classroom(browser: Any, arrays: Path, workspace: Path) -> Iterator[Row]:
         cells = _cells(clickers[0], 20)
         trainer.press("Options")
         trainer.page.get_by_label("Iterations").fill(str(random.randint(16, 99)))
-        trainer.page.get_by_label("Iterations").press("Tab")
         for button in ("Apply and train", "row", "Train"):
             trainer.press(button)
         for app in clickers:

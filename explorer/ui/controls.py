@@ -32,6 +32,11 @@ def heading(text: str) -> Text:
     return Text(text, size=12, bold=True, margin=(10, 0, 2, 0))
 
 
+def refusal() -> Text:
+    """Where a dialog says why it did not take a choice."""
+    return Text(css_classes=["refusal"], styles={"color": "#d9534f", "flex": "1 1 0"})
+
+
 class Pager(pn.viewable.Viewer):
     """Steps through a list that is too long to show at once. It turns to the selected item by itself."""
 

@@ -1,5 +1,6 @@
 """The dialog in which the selected algorithm's options are set. Its widgets come from the registry."""
 
+from math import isfinite
 from typing import Any
 
 import panel as pn
@@ -8,41 +9,78 @@ import param
 
 from explorer.algorithms.base import Algorithm
 from explorer.algorithms.preprocessing import Preprocessing
+from explorer.core.errors import InputError
+from explorer.ui.controls import refusal
 from explorer.ui.state import State
 from explorer.ui.text import Text
 
-_WIDGET_OF = {
-    param.Boolean: pmui.Checkbox,
-    param.Integer: pmui.IntInput,
-    param.Number: pmui.FloatInput,
-    param.Selector: pmui.Select,
-}
+_FIELD = {"size": "small", "width": 210, "margin": (6, 12, 6, 0)}
 
 
-def option_rows(draft: Algorithm, names: list[str]) -> list[pn.Row]:
-    """A widget and its help for each of those options that a widget can set."""
-    rows = []
-    for name in names:
-        parameter = draft.param[name]
-        if widget := _WIDGET_OF.get(type(parameter)):
-            control = widget.from_param(
-                parameter, description="", size="small", width=210, margin=(6, 12, 6, 0)
-            )
-            help_text = Text(parameter.doc or "", muted=True, styles={"flex": "1 1 0"})
-            rows.append(
-                pn.Row(control, help_text, sizing_mode="stretch_width", styles={"align-items": "center"})
-            )
-    return rows
+def _field(parameter: param.Parameter, value: Any) -> Any:
+    settings = _FIELD | {"label": parameter.label}
+    if isinstance(parameter, param.Boolean):
+        return pmui.Checkbox(value=value, **settings)
+    if isinstance(parameter, param.Selector):
+        return pmui.Select(value=value, options=parameter.get_range(), **settings)
+    # A number widget reports on losing focus, which may reach the server after the click on Apply.
+    return pmui.TextInput(value="" if value is None else str(value), **settings)
+
+
+def _typed_number(parameter: param.Number, text: str) -> float | None:
+    if not text.strip() and parameter.allow_None:
+        return None
+    kind, wanted = (int, "a whole number") if isinstance(parameter, param.Integer) else (float, "a number")
+    try:
+        if isfinite(number := kind(text)):
+            return number
+    except (ValueError, OverflowError):
+        pass
+    raise InputError(f"{parameter.label} must be {wanted}, not {text!r:.30}.")
+
+
+class OptionFields:
+    """A field for each of an algorithm's options that a widget can set."""
+
+    def __init__(self, algorithm: Algorithm) -> None:
+        self.algorithm = algorithm
+        self._fields: dict[str, Any] = {}
+
+    def rows(self, names: list[str]) -> list[pn.Row]:
+        """Those options' fields, each beside its help."""
+        rows = []
+        for name in names:
+            parameter = self.algorithm.param[name]
+            if isinstance(parameter, param.Boolean | param.Number | param.Selector):
+                field = self._fields[name] = _field(parameter, getattr(self.algorithm, name))
+                help_text = Text(parameter.doc or "", muted=True, styles={"flex": "1 1 0"})
+                rows.append(
+                    pn.Row(field, help_text, sizing_mode="stretch_width", styles={"align-items": "center"})
+                )
+        return rows
+
+    def read(self) -> dict[str, Any]:
+        """Every option, as it is now set. Raises `InputError` if the algorithm refuses one."""
+        entered = {
+            name: _typed_number(self.algorithm.param[name], field.value_input)
+            if isinstance(field, pmui.TextInput)
+            else field.value
+            for name, field in self._fields.items()
+        }
+        return self.algorithm.with_options(**entered).options
 
 
 class OptionsDialog(pn.viewable.Viewer):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self._body = pn.Column(sizing_mode="stretch_width")
+        self._body, self._refusal = pn.Column(sizing_mode="stretch_width"), refusal()
         buttons = pn.Row(
             pmui.Button(label="Apply and train", on_click=self._apply),
-            pmui.Button(label="Defaults", variant="text", on_click=lambda _: self._edit(type(self._draft)())),
+            pmui.Button(label="Defaults", variant="text", on_click=self._show_defaults),
+            self._refusal,
+            sizing_mode="stretch_width",
+            styles={"align-items": "center"},
         )
         self._dialog = pmui.Dialog(
             self._body, buttons, title="Options", show_close_button=True, width_option="md"
@@ -52,12 +90,15 @@ class OptionsDialog(pn.viewable.Viewer):
         return self._dialog
 
     def open(self, _: Any = None) -> None:
-        self._edit(self.state.method.with_options())
+        self._edit(self.state.method)
         self._dialog.open = True
 
-    def _edit(self, draft: Algorithm) -> None:
-        """Widgets edit a copy, since running jobs hold the row's own settings."""
-        self._draft, about, names = draft, draft.about, draft.option_names()
+    def _show_defaults(self, _: Any) -> None:
+        self._edit(type(self._fields.algorithm)())
+
+    def _edit(self, algorithm: Algorithm) -> None:
+        self._fields, about, names = OptionFields(algorithm), algorithm.about, algorithm.option_names()
+        self._refusal.text = ""
         self._body.objects = [
             Text(about.name, size=15, bold=True, width=640),
             Text(
@@ -66,12 +107,17 @@ class OptionsDialog(pn.viewable.Viewer):
                 width=640,
                 margin=(0, 0, 8, 0),
             ),
-            *option_rows(draft, [name for name in names if name not in Preprocessing.param]),
+            *self._fields.rows([name for name in names if name not in Preprocessing.param]),
             Text("Pre-processing of the training array", size=13, bold=True, margin=(10, 0, 2, 0)),
-            *option_rows(draft, [name for name in names if name in Preprocessing.param]),
+            *self._fields.rows([name for name in names if name in Preprocessing.param]),
         ]
 
     def _apply(self, _: Any) -> None:
+        try:
+            name, options = self._fields.algorithm.about.name, self._fields.read()
+        except InputError as error:
+            self._refusal.text = str(error)
+            return
         self._dialog.open = False
-        self.state.set_options(self._draft.about.name, **self._draft.options)
-        self.state.select(self._draft.about.name)
+        self.state.set_options(name, **options)
+        self.state.select(name)

@@ -131,8 +131,13 @@ def test_an_assay_waits_to_be_told_its_direction(folder, capsys):
     assert "simulated" in views["points"].caption.text
     assert views["correlations"].table()["spearman"].min() > 0.6
 
+    simulated = assay.assay
     assay.open_file(folder / "assay.csv")
     state.wait()
+    assay.assay = simulated
+    assay.assay = "assay.csv"  # A change of mind, before the other has been read.
+    state.wait()
+    assert assay.assay == "assay.csv"
     assert views["points"].message.text.startswith("Say above whether")
     found = {}
     for assay.stronger in (True, False):
@@ -234,6 +239,7 @@ def test_clicking_through_the_three_sections(visit, folder):
         app.wait_for_layer("negatives", "rows", "PWM_align ‡\n", "tip")
 
         app.open_page("Other assays")
+        app.wait_for_text("Spearman", "AssayScatterView")
         app.view("assay-table").locator("input[type=file]").set_input_files(folder / "assay.csv")
         app.wait_for_text("Say above whether", "AssayScatterView")
         app.press("lower")

@@ -126,6 +126,8 @@ class AssayState(param.Parameterized):
             source = replace(source, value=self.column)
         if (name, source) != self._open:
             self._read(lambda: (name, source))
+        else:
+            self._asked = object()  # Back at the open one: another that is still being read must not follow.
 
     def _read(self, choose: Callable[[], tuple[str, KnownAssay | OwnAssay]]) -> None:
         self._asked = ticket = object()

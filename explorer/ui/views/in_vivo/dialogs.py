@@ -14,8 +14,8 @@ from explorer.datasets.catalogue import CATALOGUE, cached_folder
 from explorer.datasets.peak_options import NEGATIVES
 from explorer.datasets.peak_sets import PLANTED_PEAKS, PUBLIC_PEAKS
 from explorer.datasets.start_matrices import start_matrix
-from explorer.ui.controls import heading
-from explorer.ui.options import option_rows
+from explorer.ui.controls import heading, refusal
+from explorer.ui.options import OptionFields
 from explorer.ui.state import State
 from explorer.ui.text import Text
 from explorer.ui.uploads import Upload
@@ -92,7 +92,7 @@ class Form(pn.viewable.Viewer):
     def __init__(self) -> None:
         super().__init__()
         self._dialog = pmui.Dialog(title=self.title, show_close_button=True, width_option="md", margin=0)
-        self._refusal = Text(css_classes=["refusal"], styles={"color": "#d9534f", "flex": "1 1 0"})
+        self._refusal = refusal()
         self._holder = pn.Row(button(self.title, self.open), self._dialog, margin=0)
 
     def __panel__(self) -> pn.Row:
@@ -312,19 +312,20 @@ class ProtocolForm(Form):
         ]
 
     def refresh(self) -> None:
-        protocol, self._draft = self.peaks.protocol, self.peaks.draft()
+        protocol, method = self.peaks.protocol, self.peaks.as_edited()
         self._sites.value, self._small.value = protocol.sites, protocol.small_training
         self._folds.param.update(value=str(protocol.folds), value_input=str(protocol.folds))
-        about, names = self._draft.about, self._draft.option_names()
+        self._fields, about, names = OptionFields(method), method.about, method.option_names()
         self._options.objects = [
             heading(f"Options of {about.name}"),
             Text(f"{about.summary} {about.source}; {about.fidelity}.", muted=True, margin=(0, 0, 8, 0)),
-            *option_rows(self._draft, [name for name in names if name not in PROTOCOL_OPTIONS]),
+            *self._fields.rows([name for name in names if name not in PROTOCOL_OPTIONS]),
         ]
 
     def apply(self) -> None:
         if not 2 <= (folds := _typed_number(self._folds) or 0) <= MAX_FOLDS:
             raise InputError(f"The page takes 2 to {MAX_FOLDS} folds, not {folds}.")
+        options = self._fields.read()
         with pn.io.hold():
             self.peaks.set_protocol(sites=self._sites.value, folds=folds, small_training=self._small.value)
-            self.peaks.set_options(self._draft.about.name, **self._draft.options)
+            self.peaks.set_options(self._fields.algorithm.about.name, **options)

@@ -93,10 +93,10 @@ class PeakState(OpenSets):
             others = [name for name in list(self.sources)[:STARTER_SETS] if name != self.peak_set]
             self._unasked = self._submit(starters, others)
 
-    def draft(self) -> PeakAlgorithm:
-        """A copy of the selected algorithm, whose options may be edited."""
+    def as_edited(self) -> PeakAlgorithm:
+        """The selected algorithm with the visitor's options, before the protocol's are added."""
         name = self.selected.about.name
-        return peak_method(self._edited.get(name, name)).with_options()
+        return peak_method(self._edited.get(name, name))
 
     def set_options(self, name: str, **options: Any) -> None:
         self._edited[name] = peak_method(name, **options)
