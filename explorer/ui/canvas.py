@@ -139,6 +139,8 @@ class Canvas(pn.viewable.Viewer):
                     self._paint(glyph, kind, properties)
         for name, renderer in self._renderers.items():
             renderer.visible = name in shown
+        if len(self.figure.renderers) < len(self._renderers):
+            self.figure.renderers = [*self._renderers.values()]  # At once: Bokeh then walks the whole page.
         pn.io.push_notebook(self._pane)
 
     def _paint(self, name: str, kind: type, properties: dict[str, Any]) -> None:
@@ -159,7 +161,9 @@ class Canvas(pn.viewable.Viewer):
             # Bokeh repaints its overlay alone, so moving a selection leaves the rest of the chart be.
             level = "overlay" if name.startswith("selection") else "glyph"
             source = models.ColumnDataSource(columns, syncable=False)
-            self._renderers[name] = self.figure.add_glyph(source, kind(**specs), name=name, level=level)
+            self._renderers[name] = models.GlyphRenderer(
+                data_source=source, glyph=kind(**specs), name=name, level=level
+            )
         else:
             renderer, before = self._renderers[name], self._painted[name]
             if columns.keys() != before.keys() or not all(

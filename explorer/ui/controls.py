@@ -32,6 +32,12 @@ def heading(text: str) -> Text:
     return Text(text, size=12, bold=True, margin=(10, 0, 2, 0))
 
 
+def dialog(title: str, *content: Any) -> pmui.Dialog:
+    """Its cross, Escape or a click beside it closes it."""
+    closing = {"show_close_button": True, "close_on_click": True}
+    return pmui.Dialog(*content, title=title, width_option="md", margin=0, **closing)
+
+
 def refusal() -> Text:
     """Where a dialog says why it did not take a choice."""
     return Text(css_classes=["refusal"], styles={"color": "#d9534f", "flex": "1 1 0"})

@@ -20,7 +20,7 @@ from explorer.io import identify, read_arrays, write_arrays
 from explorer.io.columns import predicted_columns
 from explorer.io.layout import open_table
 from explorer.ui.activity import Report
-from explorer.ui.controls import FIELD, heading
+from explorer.ui.controls import FIELD, dialog, heading
 from explorer.ui.state import Notice, State
 from explorer.ui.text import Text, counted
 from explorer.ui.uploads import Upload
@@ -44,7 +44,7 @@ class DataSource(pn.viewable.Viewer):
         self._credit = Text(size=11, muted=True, lines=3, margin=(0, 0, 4, 0), sizing_mode="stretch_width")
         real = CATALOGUE["dream5"]
         self._download = pmui.Button(on_click=lambda _: self._fetch(real), **_WIDE)
-        self._dialog = pmui.Dialog(title="Add data", show_close_button=True, width_option="md")
+        self._dialog = dialog("Add data")
         add = pmui.Button(
             label="Add data", icon="add", variant="outlined", on_click=self._open_dialog, **_WIDE
         )

@@ -11,7 +11,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from explorer.io import MOTIF_FORMATS, safe_file_name, write_motifs, write_table
-from explorer.ui.controls import heading
+from explorer.ui.controls import dialog, heading
 from explorer.ui.download import download_button
 from explorer.ui.state import UPLOAD_PREFIX, State
 from explorer.ui.text import Text
@@ -61,9 +61,7 @@ class ExportDialog(pn.viewable.Viewer):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._view, self._body = view, pn.Column(width=600)
-        self._dialog = pmui.Dialog(
-            self._body, title=f"Export: {view.title}", show_close_button=True, width_option="md"
-        )
+        self._dialog = dialog(f"Export: {view.title}", self._body)
 
     def __panel__(self) -> pmui.Dialog:
         return self._dialog

@@ -10,7 +10,7 @@ import param
 from explorer.algorithms.base import Algorithm
 from explorer.algorithms.preprocessing import Preprocessing
 from explorer.core.errors import InputError
-from explorer.ui.controls import refusal
+from explorer.ui.controls import dialog, refusal
 from explorer.ui.state import State
 from explorer.ui.text import Text
 
@@ -82,9 +82,7 @@ class OptionsDialog(pn.viewable.Viewer):
             sizing_mode="stretch_width",
             styles={"align-items": "center"},
         )
-        self._dialog = pmui.Dialog(
-            self._body, buttons, title="Options", show_close_button=True, width_option="md"
-        )
+        self._dialog = dialog("Options", self._body, buttons)
 
     def __panel__(self) -> pmui.Dialog:
         return self._dialog

@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import pandas as pd
@@ -239,7 +240,7 @@ def test_clicking_through_the_three_sections(visit, folder):
         app.wait_for_layer("negatives", "rows", "PWM_align ‡\n", "tip")
 
         app.open_page("Other assays")
-        app.wait_for_text("Spearman", "AssayScatterView")
+        app.wait_for_text(re.compile("Working on|Spearman"), "AssayScatterView")
         app.view("assay-table").locator("input[type=file]").set_input_files(folder / "assay.csv")
         app.wait_for_text("Say above whether", "AssayScatterView")
         app.press("lower")

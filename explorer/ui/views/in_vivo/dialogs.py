@@ -14,7 +14,7 @@ from explorer.datasets.catalogue import CATALOGUE, cached_folder
 from explorer.datasets.peak_options import NEGATIVES
 from explorer.datasets.peak_sets import PLANTED_PEAKS, PUBLIC_PEAKS
 from explorer.datasets.start_matrices import start_matrix
-from explorer.ui.controls import heading, refusal
+from explorer.ui.controls import dialog, heading, refusal
 from explorer.ui.options import OptionFields
 from explorer.ui.state import State
 from explorer.ui.text import Text
@@ -91,7 +91,7 @@ class Form(pn.viewable.Viewer):
 
     def __init__(self) -> None:
         super().__init__()
-        self._dialog = pmui.Dialog(title=self.title, show_close_button=True, width_option="md", margin=0)
+        self._dialog = dialog(self.title)
         self._refusal = refusal()
         self._holder = pn.Row(button(self.title, self.open), self._dialog, margin=0)
 
