@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any
 
 import numpy as np
 import psutil
 
 import explorer as ex
-from benchmarks.stopwatch import answer_seconds, start_stopwatch, time_actions
+from benchmarks.stopwatch import answer_seconds, listen_only, start_stopwatch, time_actions
 from benchmarks.timing import data_folder, print_table
 from explorer.evaluation.metrics import METRICS
 from explorer.workspace.runner import Runner
@@ -47,19 +47,20 @@ def _started(
         app.close()
 
 
-def _cells(app: App, count: int, rows: tuple[str, ...] = CLICKED) -> list[tuple[float, float]]:
-    """Where to click, so that each click changes the TF."""
+def _cells(app: App, count: int, rows: tuple[str, ...] = CLICKED) -> list[tuple[str, tuple[float, float]]]:
+    """A TF and where to click on it, so that each click changes the TF."""
     columns = app.layer("scores", "columns")["text"]
     chosen = random.Random(0).sample(columns, min(len(columns), count)) * count
     return [
-        app.box_centre("scores", "cells", f"{rows[n % len(rows)]} on {tf}")
+        (tf, app.box_centre("scores", "cells", f"{rows[n % len(rows)]} on {tf}"))
         for n, tf in enumerate(chosen[:count])
     ]
 
 
 def _click_times(app: App, count: int = 20, rows: tuple[str, ...] = CLICKED) -> str:
     start_stopwatch(app, "scores", "selection")
-    return time_actions(app, [partial(app.page.mouse.click, *cell) for cell in _cells(app, count, rows)])
+    clicks = [partial(app.page.mouse.click, *place) for _, place in _cells(app, count, rows)]
+    return time_actions(app, clicks)
 
 
 def _server_gigabytes() -> float:
@@ -85,24 +86,24 @@ def _classroom(browser: Any, arrays: Path, workspace: Path) -> Iterator[Row]:
             apps.append(App(browser, address))
             apps[-1].wait_until_filled()
         trainer, *clickers = apps
-        cells = _cells(clickers[0], 20)
+        cells = _cells(trainer, 20)
         trainer.press("Options")
         trainer.page.get_by_label("Iterations").fill(str(random.randint(16, 99)))
         for button in ("Apply and train", "row", "Train"):
             trainer.press(button)
         for app in clickers:
-            start_stopwatch(app, "scores", "selection")
-        began = perf_counter()
-        for number in range(4 * len(clickers)):
-            app = clickers[number % len(clickers)]
-            app.page.mouse.click(*cells[number % len(cells)])
-            app.page.wait_for_timeout(
-                max(1000 * (began + (number + 1) / CLICKS_A_SECOND - perf_counter()), 0)
-            )
-        trainer.page.wait_for_timeout(3000)
+            listen_only(app)
+        began, count = perf_counter(), 4 * len(clickers)
+        for number in range(count):
+            app, (tf, place) = clickers[number % len(clickers)], cells[number % len(cells)]
+            app.page.evaluate("(text) => { window.awaited = text }", f"Trained on {tf}_")
+            app.page.mouse.click(*place)
+            sleep(max(began + (number + 1) / CLICKS_A_SECOND - perf_counter(), 0))
+        assert "Ready" not in trainer.page.locator(".status").inner_text(), "Training ended too soon."
+        sleep(5)
         times = np.concatenate([answer_seconds(app) for app in clickers])
-        job = f"{VISITORS} visitors, one training, {CLICKS_A_SECOND} clicks a second: 95% of {len(times)}"
-        yield job, f"{np.quantile(times, 0.95):.2f} s", "1 s"
+        job = f"{VISITORS} visitors, one training, {CLICKS_A_SECOND} clicks a second, {len(times)} of {count}"
+        yield f"{job} answered: 95% arrive within", f"{np.quantile(times, 0.95):.2f} s", "1 s"
         for app in apps:
             app.close()
 

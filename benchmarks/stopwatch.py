@@ -22,6 +22,27 @@ _STOPWATCH = """([figure, layer]) => {
   })
 }"""
 
+# The page stops drawing, and notes when the awaited text arrives.
+_LISTENER = """() => {
+  window.answers = []
+  let asked = null
+  document.addEventListener("pointerup", () => { asked = performance.now() }, true)
+  const {send} = WebSocket.prototype
+  WebSocket.prototype.send = function (message) {
+    this.onmessage = ({data}) => {
+      if (!asked || !data.includes?.(awaited)) return
+      answers.push(performance.now() - asked)
+      asked = null
+    }
+    send.call(this, message)
+  }
+}"""
+
+
+def listen_only(app: App) -> None:
+    """For a visitor who would draw on a machine of their own. Set `awaited` in the page before each click."""
+    app.page.evaluate(_LISTENER)
+
 
 def start_stopwatch(app: App, figure: str, layer: str) -> None:
     app.page.evaluate(_STOPWATCH, [figure, layer])

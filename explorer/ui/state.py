@@ -9,6 +9,7 @@ from tempfile import gettempdir
 from time import perf_counter, sleep
 from typing import Any, TypeVar
 from uuid import uuid4
+from weakref import WeakSet
 
 import numpy as np
 import pandas as pd
@@ -40,6 +41,7 @@ POLL_MILLISECONDS = 100
 UPLOAD_PREFIX = "tf-explorer-upload-"
 #: Redrawing for new results takes at most this share of the time, so that clicks get the rest.
 _REDRAW_SHARE = 0.15
+_polling: "WeakSet[State]" = WeakSet()
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,7 @@ class State(param.Parameterized):
         self.study = Study(dataset, runner)
         #: The keys of this visitor's jobs that wait or run.
         self.pending: frozenset[str] = frozenset()
-        self._seen, self._quiet_until = -1, 0.0
+        self._seen, self._polled, self._pause = -1, 0.0, 0.0
         self._remembered: dict[str, tuple[Any, Any]] = {}
         self._parts: dict[Any, Any] = {}
         self._residual_batch: Batch | None = None
@@ -254,11 +256,13 @@ class State(param.Parameterized):
             self._train_starters()
         if self._poller is None and _has_event_loop():
             self._poller = pn.state.add_periodic_callback(self._poll, POLL_MILLISECONDS, start=False)
+            _polling.add(self)
             pn.state.onload(self._poller.start)  # A change made while the page still loads can be lost.
 
     def close(self) -> None:
         """The visitor has left: stop their work, and free what was theirs alone."""
         self.activity.cancel()
+        _polling.discard(self)
         if self._poller is not None:
             self._poller.stop()
         if self.owner:
@@ -280,10 +284,12 @@ class State(param.Parameterized):
 
     def _poll(self) -> None:
         started = perf_counter()
-        if started >= self._quiet_until:
+        # Those who only watch others' results come in divide one share between them.
+        sharers = 1 if self.progress or self.activity.progress else len(_polling)
+        if started >= self._polled + self._pause * sharers:
             with pn.io.hold():
                 self.refresh()
-            self._quiet_until = started + min((perf_counter() - started) / _REDRAW_SHARE, 2.0)
+            self._polled, self._pause = started, min((perf_counter() - started) / _REDRAW_SHARE, 2.0)
 
     def _jobs(self, methods: Iterable[Method], columns: list[str]) -> list[Any]:
         jobs = self.study.jobs(methods, columns)

@@ -33,6 +33,8 @@ class Study:
         self._owner, self._shared = owner, shared
         self.dataset, self.runner, self.workspace = dataset, runner, runner.workspace
         self._run_keys: dict[tuple[str, str, bool], str] = {}
+        self._column_keys: dict[tuple[str, str, bool], dict[str, list[tuple[Run, str]]]] = {}
+        self._tables: dict[str, tuple[Any, pd.DataFrame]] = {}
 
     def _run_key(self, run: Run, with_others: bool) -> str:
         name = run.column, run.direction, with_others
@@ -44,22 +46,23 @@ class Study:
 
     def key(self, run: Run, method: Method) -> str:
         """Stands for the data's content, the options and the algorithm's version."""
-        return self._keys(method, [run])[0]
+        return self._key(run, *self._method_key(method))
 
-    def _keys(self, method: Method, runs: list[Run]) -> list[str]:
+    def _method_key(self, method: Method) -> tuple[str, str, bool]:
         prefix = self._owner if self._shared and isinstance(method, Supplied) else ""
-        method_key, with_others = digest(method.identity), method.uses_other_arrays
-        return [f"{prefix}{self._run_key(run, with_others)}-{method_key}" for run in runs]
+        return prefix, digest(method.identity), method.uses_other_arrays
+
+    def _key(self, run: Run, prefix: str, suffix: str, with_others: bool) -> str:
+        return f"{prefix}{self._run_key(run, with_others)}-{suffix}"
 
     def keys(self, method: Method, columns: Iterable[str] | None = None) -> list[tuple[Run, str]]:
         """The method's runs in those columns, each with its key."""
-        runs = [
-            run
-            for column in (self.dataset.columns if columns is None else columns)
-            for run in self.dataset.runs[column]
-            if not isinstance(method, Supplied) or method.covers_run(run)
-        ]
-        return list(zip(runs, self._keys(method, runs), strict=True))
+        known, keys = self._column_keys.setdefault(method_key := self._method_key(method), {}), []
+        for column in self.dataset.columns if columns is None else columns:
+            if column not in known:
+                known[column] = [(run, self._key(run, *method_key)) for run in self.dataset.runs[column]]
+            keys += known[column]
+        return [pair for pair in keys if method.covers_run(pair[0])] if isinstance(method, Supplied) else keys
 
     def jobs(self, methods: Iterable[Method], columns: Sequence[str] | None = None) -> list[FitJob]:
         """Every run of those methods in those columns, in the order in which to run them."""
@@ -87,35 +90,24 @@ class Study:
 
     def scores(self, methods: Iterable[Method], columns: Sequence[str] | None = None) -> pd.DataFrame:
         """A row per finished run. A failed one has an `error` and no scores."""
-        rows = []
-        for method in methods:
-            about = method.about
-            facts = (
-                about.model_type,
-                about.fidelity,
-                method.uses_other_arrays,
-                getattr(method, "edited", False),
-            )
+        tables = [table for method in methods if len(table := self._scores_of(method, columns))]
+        return pd.concat(tables or [_score_table([])], ignore_index=True)
+
+    def _scores_of(self, method: Method, columns: Sequence[str] | None) -> pd.DataFrame:
+        """Kept until one of its results changes: with 1,000 TFs, building all takes a second."""
+        about, keys = method.about, self.keys(method, columns)
+        facts = about.model_type, about.fidelity, method.uses_other_arrays, getattr(method, "edited", False)
+        summaries = [self.workspace.summary(key) for _, key in keys]
+        inputs = facts, keys, summaries
+        if about.name not in self._tables or self._tables[about.name][0] != inputs:
             common = {"algorithm": about.name, **dict(zip(_ABOUT_COLUMNS, facts, strict=True)), "error": ""}
-            for run, key in self.keys(method, columns):
-                if (summary := self.workspace.summary(key)) is not None:
-                    names = {"tf": run.column, "train": run.train.name, "test": run.test.name}
-                    rows.append(
-                        {
-                            **common,
-                            **names,
-                            "direction": run.direction,
-                            "simulated": run.train.simulated,
-                            **summary,
-                            "notes": " ".join(summary.get("notes", ())),
-                        }
-                    )
-        table = pd.DataFrame(
-            rows,
-            columns=[*SCORE_COLUMNS, "direction", "held_out", "simulated", *_ABOUT_COLUMNS, "notes", "error"],
-        )
-        numbers = dict.fromkeys([*METRICS, "fit_seconds"], float)
-        return table.astype(numbers)
+            rows = [
+                {**common, **_about_run(run), **summary, "notes": " ".join(summary.get("notes", ()))}
+                for (run, _), summary in zip(keys, summaries, strict=True)
+                if summary is not None
+            ]
+            self._tables[about.name] = inputs, _score_table(rows)
+        return self._tables[about.name][1]
 
     def quality(self) -> pd.DataFrame:
         """A row per measured run: its arrays' `agreement`, and the training array's `bound_words`."""
@@ -126,6 +118,16 @@ class Study:
         ]
         table = pd.DataFrame(rows, columns=["tf", "direction", "agreement", "bound_words"])
         return table.astype({"agreement": float, "bound_words": float})
+
+
+def _about_run(run: Run) -> dict[str, Any]:
+    names = {"tf": run.column, "train": run.train.name, "test": run.test.name}
+    return names | {"direction": run.direction, "simulated": run.train.simulated}
+
+
+def _score_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    columns = [*SCORE_COLUMNS, "direction", "held_out", "simulated", *_ABOUT_COLUMNS, "notes", "error"]
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys([*METRICS, "fit_seconds"], float))
 
 
 def array_methods(names: Iterable[str | Method] | None = None) -> list[Method]:

@@ -1,5 +1,7 @@
 """The heatmap of algorithms by TFs."""
 
+from dataclasses import replace
+
 import pandas as pd
 import param
 
@@ -43,7 +45,10 @@ class ScoresView(View):
 
     def update(self) -> None:
         state = self.state
-        self._grid = state.remember("heatmap", self._make_grid, state.metric, self.order, state.pending)
+        idle = state.remember("heatmap", self._make_grid, state.metric, self.order)
+        self._grid = state.remember(
+            "busy heatmap", lambda: replace(idle, busy=self._busy_cells()), idle, state.pending
+        )
         self._canvas.box.min_height = self._grid.least_height + 4
         runs = "the mean of its runs" if state.direction == BOTH else f"the run {state.direction}"
         simulated = "Simulated data. " * state.dataset.simulated
@@ -88,7 +93,6 @@ class ScoresView(View):
             strips=self._strips(cells),
             failures={(run.algorithm, run.tf): run.error for run in failed.itertuples()},
             remarks=self._remarks(scores),
-            busy=self._busy_cells(),
         )
 
     def _ordered_columns(self, means: pd.Series) -> list[str]:
@@ -136,7 +140,8 @@ class ScoresView(View):
         directions = runs["direction"].where(
             runs["held_out"].astype(bool), runs["direction"] + " (not held out)"
         )
-        for cell, direction in zip(zip(runs["algorithm"], runs["tf"], strict=True), directions, strict=True):
+        cells = zip(runs["algorithm"].tolist(), runs["tf"].tolist(), strict=True)
+        for cell, direction in zip(cells, directions.tolist(), strict=True):
             remarks[cell] = f"{remarks[cell]}, {direction}" if cell in remarks else direction
         return remarks
 
