@@ -89,17 +89,21 @@ def _classroom(browser: Any, arrays: Path, workspace: Path) -> Iterator[Row]:
         cells = _cells(trainer, 20)
         trainer.press("Options")
         trainer.page.get_by_label("Iterations").fill(str(random.randint(16, 99)))
-        for button in ("Apply and train", "row", "Train"):
-            trainer.press(button)
-        for app in clickers:
+        trainer.press("Apply and train")
+        trainer.press("row")
+        trainer.wait_until_idle()
+        stored = len(list(workspace.glob("results/*.json")))
+        for app in apps:
             listen_only(app)
+        trainer.press("Train")
         began, count = perf_counter(), 4 * len(clickers)
         for number in range(count):
             app, (tf, place) = clickers[number % len(clickers)], cells[number % len(cells)]
             app.page.evaluate("(text) => { window.awaited = text }", f"Trained on {tf}_")
             app.page.mouse.click(*place)
             sleep(max(began + (number + 1) / CLICKS_A_SECOND - perf_counter(), 0))
-        assert "Ready" not in trainer.page.locator(".status").inner_text(), "Training ended too soon."
+        trained = len(list(workspace.glob("results/*.json"))) - stored
+        assert 0 < trained < 38, "The row's training must go on all the while."
         sleep(5)
         times = np.concatenate([answer_seconds(app) for app in clickers])
         job = f"{VISITORS} visitors, one training, {CLICKS_A_SECOND} clicks a second, {len(times)} of {count}"

@@ -25,12 +25,13 @@ _STOPWATCH = """([figure, layer]) => {
 # The page stops drawing, and notes when the awaited text arrives.
 _LISTENER = """() => {
   window.answers = []
+  window.awaited = null
   let asked = null
   document.addEventListener("pointerup", () => { asked = performance.now() }, true)
   const {send} = WebSocket.prototype
   WebSocket.prototype.send = function (message) {
     this.onmessage = ({data}) => {
-      if (!asked || !data.includes?.(awaited)) return
+      if (!asked || !awaited || !data.includes?.(awaited)) return
       answers.push(performance.now() - asked)
       asked = null
     }

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from explorer.cli.common import WorkspaceOption, messages
+from explorer.ui.interpreter import favour_clicks
 
 _CLASSROOM = "Every visitor is a guest: private uploads, capped work, and no paths on this machine."
 
@@ -27,6 +28,7 @@ def serve(
     ] = None,
 ) -> None:
     """Open the app. With no data it shows the DREAM5 arrays if they are fetched, or else a simulated set."""
+    favour_clicks()  # Before the imports, which it speeds up too.
     from explorer.datasets.peak_sets import open_with_peaks
     from explorer.ui import server
     from explorer.ui.app import shared_runner

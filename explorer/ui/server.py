@@ -1,6 +1,7 @@
 """Serving the app: who may reach it, and what each visitor gets."""
 
 import errno
+import os
 import secrets
 import socket
 from argparse import ArgumentParser
@@ -15,6 +16,7 @@ from explorer.core.errors import ExplorerError, InputError
 from explorer.datasets.dataset import Dataset
 from explorer.datasets.peak_sets import open_with_peaks
 from explorer.ui.app import shared_runner
+from explorer.ui.interpreter import favour_clicks
 from explorer.ui.shell import ASSETS, Shell
 from explorer.ui.state import Notice, State
 from explorer.ui.text import Text
@@ -28,6 +30,9 @@ IN_THE_URL = ["page", "tf", "algorithm", "direction", "metric"]
 
 def visit(dataset: Dataset, runner: Runner, trusted: bool) -> pn.viewable.Viewable:
     """A page with a state of its own, whose jobs stop when the visitor leaves."""
+    favour_clicks()
+    if not trusted:  # A class shares the machine, so one core is kept for answering it.
+        runner.threads = min(runner.threads, max((os.cpu_count() or 1) - 1, 1))
     state = State(dataset, runner, trusted)
     pn.state.on_session_destroyed(lambda _: state.close())
 

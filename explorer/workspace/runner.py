@@ -132,7 +132,7 @@ class Runner:
 
     def __init__(self, workspace: Workspace, threads: int | None = None) -> None:
         self.workspace = workspace
-        self._idle_threads = threads or min(os.cpu_count() or 1, MAX_THREADS)
+        self.threads, self._working = threads or min(os.cpu_count() or 1, MAX_THREADS), 0
         self._changed = Condition()
         self._batches: list[Batch] = []
 
@@ -151,8 +151,8 @@ class Runner:
     def _start(self, batch: Batch) -> None:
         with self._changed:
             self._batches.insert(0, batch)
-            for _ in range(min(self._idle_threads, batch.total)):
-                self._idle_threads -= 1
+            for _ in range(min(self.threads - self._working, batch.total)):
+                self._working += 1
                 Thread(target=self._work, name="tf-explorer job", daemon=True).start()
             self._changed.notify_all()
 
@@ -171,7 +171,7 @@ class Runner:
             while True:
                 self._batches = [batch for batch in self._batches if batch.remaining]
                 if not any(batch.waiting for batch in self._batches):
-                    self._idle_threads += 1
+                    self._working -= 1
                     return None
                 running = {key for batch in self._batches for key in batch.running}
                 for batch in sorted(self._batches, key=lambda batch: not batch.urgent):

@@ -24,7 +24,8 @@ from explorer.core import archive
 from explorer.core.errors import StorageError
 
 WORKSPACE_FORMAT = 1
-PARTS_IN_MEMORY = 200
+#: Sketches are small, and a click draws one for every algorithm.
+PARTS_IN_MEMORY, SKETCHES_IN_MEMORY = 200, 2000
 #: A key that starts so is a visitor's own. Its result stays out of the folder, and lasts only for the visit.
 PRIVATE = "private"
 #: `poll` looks at most this often, and spends at most this share of the time on it.
@@ -71,6 +72,7 @@ class Workspace:
         self._folder_stamp: tuple[int, int] | None = None
         self._next_poll = self._stamp_seen = self._scanned = 0.0
         self._load = lru_cache(PARTS_IN_MEMORY)(archive.load)
+        self._load_sketch = lru_cache(SKETCHES_IN_MEMORY)(archive.load)
         #: Rises whenever a result comes or goes, so that a page can tell when to redraw.
         self.revision = 0
         self._open()
@@ -109,7 +111,11 @@ class Workspace:
                 self._forget(keys)
                 for path in Path(self._scratch.name).glob(f"{owner}*") if self._scratch else ():
                     path.unlink()
-                self._load.cache_clear()
+                self._forget_parts()
+
+    def _forget_parts(self) -> None:
+        self._load.cache_clear()
+        self._load_sketch.cache_clear()
 
     def _forget(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -166,7 +172,7 @@ class Workspace:
     def part(self, key: str, name: str) -> Any:
         path = self._path(key, f"{name}.npz")
         try:
-            return self._load(path)
+            return (self._load_sketch if name == "sketch" else self._load)(path)
         except StorageError as error:
             with suppress(OSError):
                 os.utime(path)  # So that `verify` reads it, in any process.
@@ -204,7 +210,7 @@ class Workspace:
         _write(json.dumps({**result.summary, _STORED: stored}).encode(), path)
         with self._lock:
             if key in self._summaries:
-                self._load.cache_clear()
+                self._forget_parts()
             self._remember(key, result.summary)
 
     def mark_failed(self, key: str, reason: str) -> None:

@@ -34,6 +34,7 @@ class Study:
         self.dataset, self.runner, self.workspace = dataset, runner, runner.workspace
         self._run_keys: dict[tuple[str, str, bool], str] = {}
         self._column_keys: dict[tuple[str, str, bool], dict[str, list[tuple[Run, str]]]] = {}
+        self._digests: dict[str, tuple[Method, tuple[Any, ...], str]] = {}
         self._tables: dict[str, tuple[Any, pd.DataFrame]] = {}
 
     def _run_key(self, run: Run, with_others: bool) -> str:
@@ -50,7 +51,10 @@ class Study:
 
     def _method_key(self, method: Method) -> tuple[str, str, bool]:
         prefix = self._owner if self._shared and isinstance(method, Supplied) else ""
-        return prefix, digest(method.identity), method.uses_other_arrays
+        name, identity = method.about.name, method.identity
+        if name not in self._digests or self._digests[name][:2] != (method, identity):
+            self._digests[name] = method, identity, digest(identity)
+        return prefix, self._digests[name][2], method.uses_other_arrays
 
     def _key(self, run: Run, prefix: str, suffix: str, with_others: bool) -> str:
         return f"{prefix}{self._run_key(run, with_others)}-{suffix}"

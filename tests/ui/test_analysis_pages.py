@@ -69,12 +69,12 @@ def test_a_cancelled_analysis_waits_for_the_button(state):
     state.wait()
     state.direction = "ME → HK"
     state.wait()
-    state.runner._idle_threads, threads = 0, state.runner._idle_threads  # Nothing starts before Cancel.
+    state.runner.threads, threads = 0, state.runner.threads  # Nothing starts before Cancel.
     view = VerdictView(state)
     pn.panel(view)
     state.refresh()
     state.cancel()
-    state.runner._idle_threads += threads
+    state.runner.threads = threads
     assert (view.message.text, view.button.label) == ("The analysis was stopped. Press Resume.", "Resume")
     view.train()
     state.wait()
