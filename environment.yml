@@ -3,21 +3,7 @@ name: tf-explorer
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11,<3.14
-  - biopython
-  - holoviews
-  - lightgbm
-  - linkify-it-py<3
-  - matplotlib-base
-  - numba
-  - openpyxl
-  - pandas
-  - panel>=1.9
-  - pooch
-  - psutil
-  - scikit-learn
-  - scipy
-  - typer
+  - python=3.15
   - pip
   - pip:
       - -e .

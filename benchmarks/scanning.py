@@ -1,13 +1,14 @@
 """Scanning the yeast genome beside lightmotif, and building peak sets of growing size. All on one core."""
 
+import json
+import subprocess
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import lightmotif
 import numpy as np
 from pyjaspar import jaspardb
 
@@ -33,37 +34,32 @@ def our_seconds(models: object, genome: Genome) -> float:
     return seconds(lambda _: ex.scan(models, genome, P_VALUE), scanner_of.cache_clear, repeats=5)
 
 
-def beside_lightmotif(motifs: list[ex.Motif], genome: Genome, striped: object) -> tuple[float, float, int]:
+def beside_lightmotif(motifs: list[ex.Motif], genome: Genome) -> tuple[float, float, int]:
     """Our seconds, lightmotif's, and the hits. It starts from an encoded genome and finished thresholds."""
-    models, jobs = named_models(motifs), []
-    for name, model in models.items():
+    models, matrices = named_models(motifs), []
+    for model in models.values():
         scanner = scanner_of(model, P_VALUE)
         columns = dict(zip("ACGT", scanner.base_steps.T.astype(float).tolist(), strict=True))
-        matrix = lightmotif.ScoringMatrix(columns | {"N": [-np.inf] * scanner.width})
-        jobs += [
-            (name, "+", matrix, scanner.least_total),
-            (name, "-", matrix.reverse_complement(), scanner.least_total),
-        ]
-
-    def theirs() -> list[list[int]]:
-        return [[hit.position for hit in lightmotif.scan(m, striped, threshold=t)] for _, _, m, t in jobs]
+        matrices.append((columns | {"N": [-np.inf] * scanner.width}, float(scanner.least_total)))
+    order = json.dumps({"letters": genome.read(0, genome.places).decode(), "matrices": matrices})
+    command = ["uv", "run", "--quiet", "--script", str(Path(__file__).with_name("lightmotif_peer.py"))]
+    theirs = json.loads(subprocess.check_output(command, input=order, text=True))
 
     sites = ex.scan(models, genome, P_VALUE)
     places = sites["start"] + sites["sequence"].map(dict(zip(genome.names, genome.starts, strict=True)))
     ours = set(zip(sites["model"], sites["strand"], places, strict=True))
-    peer = {(*job[:2], place) for job, found in zip(jobs, theirs(), strict=True) for place in found}
+    strands = zip(product(models, "+-"), theirs["hits"], strict=True)
+    peer = {(*strand, place) for strand, found in strands for place in found}
     if ours != peer:
         raise SystemExit(
             f"The hits differ: {len(ours - peer)} are only ours, {len(peer - ours)} only lightmotif's."
         )
-    return our_seconds(models, genome), seconds(theirs, repeats=5), len(ours)
+    return our_seconds(models, genome), theirs["seconds"], len(ours)
 
 
 def scanning_rows(data: Path, genome: Genome, scratch: Path) -> Iterator[Row]:
-    striped = lightmotif.stripe(genome.read(0, genome.places).decode())
     singles = [
-        beside_lightmotif(ex.read_motifs(file), genome, striped)
-        for file in sorted(data.glob("flanks/*.jaspar"))
+        beside_lightmotif(ex.read_motifs(file), genome) for file in sorted(data.glob("flanks/*.jaspar"))
     ]
     ours, peer, _ = np.median(singles, axis=0)
     yield f"One matrix, median of {len(singles)}, the same hits", ours, "level", peer
@@ -71,7 +67,7 @@ def scanning_rows(data: Path, genome: Genome, scratch: Path) -> Iterator[Row]:
     for algorithm in ("BEEML-PBM_dinuc", "8mer_sum", "Ensemble"):
         yield algorithm, our_seconds(ex.train(algorithm, array), genome), "10 times one matrix", peer
     motifs = jaspar_motifs(100)
-    ours, peer, hits = beside_lightmotif(motifs, genome, striped)
+    ours, peer, hits = beside_lightmotif(motifs, genome)
     yield f"100 JASPAR matrices, the same {hits:,} hits", ours, "2 times faster", peer
     job = partial(ex.scan_genome, motifs, data / "yeast/sacCer3.fa.gz", scratch / "sites.bed")
     yield "The same, from gzipped FASTA to BED", seconds(job), "", ""

@@ -3,114 +3,81 @@
 Names load on first use, so that importing the package starts neither Numba, Panel nor Matplotlib.
 """
 
-from importlib import import_module
-from typing import Any
-
-# The function takes the place of the subpackage of the same name, which must be imported first.
+# Not lazy: the function takes the place of the subpackage of the same name, which must be imported first.
 from explorer.algorithms import algorithms
+lazy from explorer.algorithms.array_algorithm import ArrayAlgorithm, MatrixAlgorithm
+lazy from explorer.algorithms.base import About
+lazy from explorer.algorithms.registry import make_algorithm, register, train
+lazy from explorer.core.array import PBMArray
+lazy from explorer.core.design import Design
+lazy from explorer.core.editing import (
+    extend_motif,
+    flatten_column,
+    matrix_as,
+    set_letter,
+    sharpen,
+    soften,
+    trim_motif,
+)
+lazy from explorer.core.errors import ExplorerError, FitError, InputError
+lazy from explorer.core.kmers import kmer_table
+lazy from explorer.core.motif import Motif
+lazy from explorer.core.peaks import PeakSet
+lazy from explorer.datasets.catalogue import fetch
+lazy from explorer.datasets.dataset import Dataset
+lazy from explorer.datasets.importing import read_supplied
+lazy from explorer.datasets.opening import open_dataset
+lazy from explorer.datasets.peak_files import read_peaks
+lazy from explorer.datasets.peak_sets import open_peak_sets
+lazy from explorer.datasets.peak_simulator import simulate_peaks
+lazy from explorer.datasets.simulator import planted_truth, simulate
+lazy from explorer.datasets.start_matrices import start_matrix
+lazy from explorer.datasets.submission import write_submission
+lazy from explorer.evaluation.assays import score_on_assay
+lazy from explorer.evaluation.contents import model_contents
+lazy from explorer.evaluation.cross_validation import cross_validate
+lazy from explorer.evaluation.gains import best_by_class, feature_gains, secondary_gain_on_8mers
+lazy from explorer.evaluation.in_vivo import half_splits, score_on_peaks
+lazy from explorer.evaluation.learning_curves import learning_curve
+lazy from explorer.evaluation.metrics import evaluate, score_predictions
+lazy from explorer.evaluation.neighbours import nearest_motifs
+lazy from explorer.evaluation.probes import (
+    compare_words,
+    enriched_words,
+    probe_logo,
+    probe_sites,
+    word_probes,
+)
+lazy from explorer.evaluation.published import published_ranking, ranking_beside_paper
+lazy from explorer.evaluation.quality import array_image, array_quality, kmer_agreement
+lazy from explorer.evaluation.ranking import ranking
+lazy from explorer.evaluation.rescoring import (
+    direct_and_derived_8mers,
+    dream5_criteria,
+    dream5_ranking,
+    matrix_alone,
+)
+lazy from explorer.evaluation.secondary import secondary_report
+lazy from explorer.evaluation.trials import MotifScorer, confusion, with_fault
+lazy from explorer.evaluation.uncertainty import bootstrap, paired_difference, prediction_similarity
+lazy from explorer.evaluation.verdicts import verdict
+lazy from explorer.io import (
+    identify,
+    read_arrays,
+    read_kmer_scores,
+    read_motifs,
+    read_pbm,
+    read_values,
+    write_arrays,
+    write_kmer_scores,
+    write_motifs,
+    write_table,
+)
+lazy from explorer.io.fasta import read_genome
+lazy from explorer.models import KmerModel, MatrixModel, Model, WordTable, load_model
+lazy from explorer.ui.app import Explorer
+lazy from explorer.workspace.analyses import analyse, preprocessing_effects, verdicts
+lazy from explorer.workspace.scanning import mutation_map, scan, scan_genome, variant_effect
+lazy from explorer.workspace.study import benchmark
 
-_HOME_OF = {
-    "About": "algorithms.base",
-    "ArrayAlgorithm": "algorithms.array_algorithm",
-    "MatrixAlgorithm": "algorithms.array_algorithm",
-    "make_algorithm": "algorithms.registry",
-    "register": "algorithms.registry",
-    "train": "algorithms.registry",
-    "Design": "core.design",
-    "ExplorerError": "core.errors",
-    "FitError": "core.errors",
-    "InputError": "core.errors",
-    "Motif": "core.motif",
-    "PBMArray": "core.array",
-    "PeakSet": "core.peaks",
-    "kmer_table": "core.kmers",
-    "cross_validate": "evaluation.cross_validation",
-    "start_matrix": "datasets.start_matrices",
-    "score_on_assay": "evaluation.assays",
-    "half_splits": "evaluation.in_vivo",
-    "score_on_peaks": "evaluation.in_vivo",
-    "evaluate": "evaluation.metrics",
-    "score_predictions": "evaluation.metrics",
-    "ranking": "evaluation.ranking",
-    "secondary_report": "evaluation.secondary",
-    "array_quality": "evaluation.quality",
-    "array_image": "evaluation.quality",
-    "kmer_agreement": "evaluation.quality",
-    "published_ranking": "evaluation.published",
-    "ranking_beside_paper": "evaluation.published",
-    "best_by_class": "evaluation.gains",
-    "feature_gains": "evaluation.gains",
-    "secondary_gain_on_8mers": "evaluation.gains",
-    "matrix_alone": "evaluation.rescoring",
-    "direct_and_derived_8mers": "evaluation.rescoring",
-    "dream5_criteria": "evaluation.rescoring",
-    "dream5_ranking": "evaluation.rescoring",
-    "model_contents": "evaluation.contents",
-    "bootstrap": "evaluation.uncertainty",
-    "paired_difference": "evaluation.uncertainty",
-    "prediction_similarity": "evaluation.uncertainty",
-    "verdict": "evaluation.verdicts",
-    "analyse": "workspace.analyses",
-    "preprocessing_effects": "workspace.analyses",
-    "verdicts": "workspace.analyses",
-    "extend_motif": "core.editing",
-    "flatten_column": "core.editing",
-    "matrix_as": "core.editing",
-    "set_letter": "core.editing",
-    "sharpen": "core.editing",
-    "soften": "core.editing",
-    "trim_motif": "core.editing",
-    "learning_curve": "evaluation.learning_curves",
-    "nearest_motifs": "evaluation.neighbours",
-    "compare_words": "evaluation.probes",
-    "enriched_words": "evaluation.probes",
-    "probe_logo": "evaluation.probes",
-    "probe_sites": "evaluation.probes",
-    "word_probes": "evaluation.probes",
-    "MotifScorer": "evaluation.trials",
-    "confusion": "evaluation.trials",
-    "with_fault": "evaluation.trials",
-    "identify": "io",
-    "read_arrays": "io",
-    "read_kmer_scores": "io",
-    "read_motifs": "io",
-    "read_pbm": "io",
-    "read_values": "io",
-    "write_arrays": "io",
-    "write_kmer_scores": "io",
-    "write_motifs": "io",
-    "write_table": "io",
-    "Dataset": "datasets.dataset",
-    "fetch": "datasets.catalogue",
-    "open_dataset": "datasets.opening",
-    "planted_truth": "datasets.simulator",
-    "simulate": "datasets.simulator",
-    "read_supplied": "datasets.importing",
-    "write_submission": "datasets.submission",
-    "KmerModel": "models",
-    "MatrixModel": "models",
-    "Model": "models",
-    "WordTable": "models",
-    "load_model": "models",
-    "benchmark": "workspace.study",
-    "read_peaks": "datasets.peak_files",
-    "open_peak_sets": "datasets.peak_sets",
-    "simulate_peaks": "datasets.peak_simulator",
-    "read_genome": "io.fasta",
-    "scan": "workspace.scanning",
-    "scan_genome": "workspace.scanning",
-    "variant_effect": "workspace.scanning",
-    "mutation_map": "workspace.scanning",
-    "Explorer": "ui.app",
-}
-__all__ = ["algorithms", *_HOME_OF]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOME_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOME_OF[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return sorted(__all__)
+__all__ = [name for name in dir() if not name.startswith("_")]

@@ -1,13 +1,10 @@
 """How models are trained: one published method, or family, per file. See `registry`."""
 
-from typing import TYPE_CHECKING
+lazy import pandas as pd
 
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from explorer.algorithms.registry import algorithm_table
 
 
-def algorithms() -> "pd.DataFrame":
+def algorithms() -> pd.DataFrame:
     """A row per algorithm, indexed by name."""
-    from explorer.algorithms.registry import algorithm_table
-
     return algorithm_table()

@@ -100,7 +100,7 @@ class Algorithm(param.Parameterized):
         # People edit their own algorithm in a notebook without raising its version.
         return identity if is_built_in(type(self)) else (*identity, _own_code(type(self)))
 
-    def with_options(self, **options: Any) -> "Algorithm":
+    def with_options(self, **options: Any) -> Algorithm:
         return type(self)(**self.options | options)
 
     def train(self, data: Any) -> Model:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy from scipy.optimize import nnls
 
 from explorer.core.array import PBMArray
 from explorer.core.binding import Windows, affinity_tables
@@ -45,7 +46,7 @@ class Affinities:
         energies, pair_energies, overhang = self._energies()
         return affinity_tables(energies, pair_energies, 0.0, overhang)
 
-    def widened(self, left: int, right: int) -> "Affinities":
+    def widened(self, left: int, right: int) -> Affinities:
         """With neutral positions added on those sides, and all windows alike."""
         bases = np.pad(self.bases, ((left, right), (0, 0)), constant_values=1)
         return Affinities(bases, np.ones((1, 2)))
@@ -141,8 +142,6 @@ def non_negative_slopes(
 
     `pooling` draws the slopes toward their mean, with that share of an average regressor's evidence.
     """
-    from scipy.optimize import nnls
-
     probes, count = regressors.shape
     sums = np.ones(probes) @ regressors
     gram = regressors.T @ regressors

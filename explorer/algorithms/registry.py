@@ -4,7 +4,7 @@ import pkgutil
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -12,11 +12,10 @@ from explorer.algorithms.base import Algorithm, is_built_in
 from explorer.core.errors import InputError
 from explorer.models import Model
 
-Registered = TypeVar("Registered", bound=type[Algorithm])
 _BY_NAME: dict[str, type[Algorithm]] = {}
 
 
-def register(algorithm: Registered) -> Registered:
+def register[Registered: type[Algorithm]](algorithm: Registered) -> Registered:
     """Class decorator that offers an algorithm everywhere. Registering your own again replaces it."""
     name = algorithm.about.name
     if not is_built_in(algorithm):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+lazy from scipy.optimize import Bounds, isotonic_regression, minimize
 
 from explorer.core.array import PBMArray
 from explorer.core.monitor import checkpoint
@@ -65,7 +66,6 @@ def quasi_newton(
 
     Every coordinate stays within `limit` of 0, so that a trial step cannot overflow an exponential.
     """
-    from scipy.optimize import Bounds, minimize
 
     def checked(point: np.ndarray) -> tuple[float, np.ndarray]:
         checkpoint()
@@ -80,8 +80,6 @@ def quasi_newton(
 
 def rising_curve(values: np.ndarray, array: PBMArray) -> np.ndarray:
     """(2, points) the mean intensity of the probes by their `values`, made to rise throughout."""
-    from scipy.optimize import isotonic_regression
-
     order = np.argsort(-values, kind="stable")
     # Narrow bins at the top, where intensity changes fastest.
     edges = np.append(

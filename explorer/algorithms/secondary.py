@@ -30,4 +30,4 @@ def fit_with_secondary(fit: Callable[[PBMArray], Model], array: PBMArray, on_8me
         medians = medians[:, distinct_words(EIGHT_MER)]
         columns = list(medians[:, ~np.isnan(medians[0])])
     intercept, weights = regress(*columns)
-    return CombinedModel(tuple(map(Part, models, weights.tolist())), intercept)
+    return CombinedModel(tuple(map(Part, models, weights.tolist(), strict=True)), intercept)

@@ -48,7 +48,7 @@ class Supplied(Algorithm):
         self.about = About(label, "PWM" if matrices else "other", summary, seconds=0.05)
 
     @classmethod
-    def from_motifs(cls, label: str, motifs: Mapping[str, Motif], edited: bool = False) -> "Supplied":
+    def from_motifs(cls, label: str, motifs: Mapping[str, Motif], edited: bool = False) -> Supplied:
         return cls(label, {tf: MatrixModel.from_motif(motif) for tf, motif in motifs.items()}, edited)
 
     @cached_property

@@ -1,6 +1,8 @@
 """Team_A of DREAM5: the best of 20 Amadeus motifs, joined with each probe's best 6-mer by regression."""
 
 import numpy as np
+lazy from scipy.special import rel_entr
+lazy from scipy.stats import rankdata
 
 from explorer.algorithms.array_algorithm import ArrayAlgorithm
 from explorer.algorithms.base import About
@@ -36,8 +38,6 @@ def target_words(codes: np.ndarray, intensities: np.ndarray) -> np.ndarray:
 
 def six_mer_aucs(codes: np.ndarray, intensities: np.ndarray) -> np.ndarray:
     """(4**6,) the chance that a probe with the word, on either strand, outshines one without."""
-    from scipy.stats import rankdata
-
     columns = WordColumns({SIX_MER: distinct_words(SIX_MER)}, both_strands=[SIX_MER])
     present = columns.matrix(codes, presence=True)
     sizes = present.sum(axis=0)
@@ -81,8 +81,6 @@ class Amadeus:
 
     def _best_matches(self, motif: Motif) -> tuple[float, np.ndarray]:
         """At the threshold where targets are most enriched: -ln of that chance, and the sites that pass."""
-        from scipy.special import rel_entr
-
         scores = np.zeros(1)
         for log_odds in motif.log_odds[::-1]:
             scores = np.add.outer(log_odds, scores).ravel()
@@ -122,7 +120,6 @@ class TeamA(ArrayAlgorithm):
             scores = matrix.predict(array)
             intercept, weights = regress(array.intensities, scores, best_aucs)
             error = np.var(array.intensities - weights[0] * scores - weights[1] * best_aucs)
-            fits.append(
-                (error, CombinedModel(tuple(map(Part, (matrix, six_mers), weights.tolist())), intercept))
-            )
+            parts = tuple(map(Part, (matrix, six_mers), weights.tolist(), strict=True))
+            fits.append((error, CombinedModel(parts, intercept)))
         return min(fits, key=lambda fit: fit[0])[1]

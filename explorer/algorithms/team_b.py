@@ -90,4 +90,4 @@ class TeamB(ArrayAlgorithm):
             raise FitError("No word is enriched on the brightest probes. The experiment may have failed.")
         matrices = [MatrixModel(motif.energies, response="best", effects=effects) for motif in motifs]
         intercept, weights = regress(array.intensities, *(matrix.predict(array) for matrix in matrices))
-        return CombinedModel(tuple(map(Part, matrices, weights.tolist())), intercept)
+        return CombinedModel(tuple(map(Part, matrices, weights.tolist(), strict=True)), intercept)

@@ -3,6 +3,7 @@
 import numpy as np
 import param
 from scipy import sparse
+lazy from scipy.optimize import nnls
 
 from explorer.algorithms.array_algorithm import ArrayAlgorithm
 from explorer.algorithms.base import About
@@ -60,8 +61,6 @@ class TeamC(ArrayAlgorithm):
     trees = param.Integer(default=30, bounds=(1, 1000), doc="Trees in the forest.")
 
     def fit(self, array: PBMArray) -> CombinedModel:
-        from scipy.optimize import nnls
-
         held_out = np.arange(len(array)) % HELD_OUT_ONE_IN == HELD_OUT_ONE_IN // 2
         models: list[Model] = [random_forest(array, array.brightest_first[~held_out], self.trees)]
         try:
@@ -76,4 +75,4 @@ class TeamC(ArrayAlgorithm):
         )
         weights, _ = nnls(predictions - predictions.mean(axis=0), target - target.mean())
         intercept = float(target.mean() - predictions.mean(axis=0) @ weights)
-        return CombinedModel(tuple(map(Part, models, weights.tolist())), intercept)
+        return CombinedModel(tuple(map(Part, models, weights.tolist(), strict=True)), intercept)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import param
+lazy from sklearn.svm import SVR
 
 from explorer.algorithms.array_algorithm import ArrayAlgorithm
 from explorer.algorithms.base import About
@@ -59,8 +60,6 @@ class TeamH(ArrayAlgorithm):
     cost = param.Number(default=0.2, bounds=(0.001, 100), doc="The SVR's C; a lower one fits less noise.")
 
     def fit(self, array: PBMArray) -> DiMismatchModel:
-        from sklearn.svm import SVR
-
         count, bases = min(BRIGHT_PROBES, len(array) // 10), array.design.reach(LAST_BASE)
         rows = np.append(array.brightest_first[:count], array.brightest_first[-count:])
         codes, intensities = array.design.first(bases)[rows], array.intensities[rows]

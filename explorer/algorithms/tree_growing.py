@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+lazy import lightgbm
 
 from explorer.core.monitor import checkpoint
 from explorer.models.trees import Trees
@@ -20,8 +21,6 @@ def grow_trees(
     predict its raw score. Categorical features and linear leaves are not supported. In a random forest a
     tree that finds no split predicts 0, so centre the target.
     """
-    import lightgbm
-
     settings = _DEFAULTS | settings | _FIXED
     data = lightgbm.Dataset(values, target, weight=weights, params=settings)
     booster = lightgbm.Booster(settings, data)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+lazy from scipy.sparse.linalg import LinearOperator, cg
 
 from explorer.core.array import PBMArray
 from explorer.core.monitor import checkpoint, note
@@ -72,7 +73,6 @@ def conjugate_gradients(
     matrix: sparse.csr_array, target: np.ndarray, iterations: int
 ) -> tuple[float, np.ndarray]:
     """The intercept and weights after so many steps toward least squares. Stopping early acts as a ridge."""
-    from scipy.sparse.linalg import LinearOperator, cg
 
     def normal_product(weights: np.ndarray) -> np.ndarray:
         checkpoint()
@@ -93,7 +93,7 @@ class LogScale:
     shift: float
 
     @classmethod
-    def of(cls, array: PBMArray) -> "LogScale":
+    def of(cls, array: PBMArray) -> LogScale:
         low, median = np.quantile(array.intensities, [0.01, 0.5])
         shift = 0.0 if low > 0 else float((median - low or array.intensities.std()) - low)
         if shift:

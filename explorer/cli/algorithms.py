@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
+lazy from explorer.algorithms.registry import make_algorithm, registered
+
 
 def algorithms(
     name: Annotated[str | None, typer.Argument(help="An algorithm, to see its options.")] = None,
 ) -> None:
     """List the algorithms, or describe one and its options."""
-    from explorer.algorithms.registry import make_algorithm, registered
-
     if name is None:
         rows = [("name", "data", "model", "source", "fidelity")] + [
             (known.about.name, known.data, known.about.model_type, known.about.source, known.about.fidelity)
@@ -19,7 +19,7 @@ def algorithms(
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
-            typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+            typer.echo("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
         return
     algorithm = make_algorithm(name)
     about = algorithm.about

@@ -1,14 +1,13 @@
 """What the commands that read one array share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from explorer.cli.common import messages
-
-if TYPE_CHECKING:
-    from explorer.core.array import PBMArray
+lazy from explorer.core.array import PBMArray
+lazy from explorer.io import read_pbm
 
 ArrayArgument = Annotated[Path, typer.Argument(help="A file with an array.")]
 SequenceOption = Annotated[str | None, typer.Option(help="The column of sequences, by name or number.")]
@@ -22,9 +21,7 @@ TableOption = Annotated[
 
 def read_array(
     path: Path, sequence: str | None, value: str | None, tf: str | None, design: str | None
-) -> "PBMArray":
-    from explorer.io import read_pbm
-
+) -> PBMArray:
     array = read_pbm(path, sequence, value, tf=tf, design=design)
     for notice in ["This array is simulated."] * array.simulated + list(array.notices):
         messages.print(f"{path.name}: {notice}")

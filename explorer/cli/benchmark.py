@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,10 +17,14 @@ from explorer.cli.common import (
     wait_with_progress,
 )
 from explorer.core.errors import InputError
-
-if TYPE_CHECKING:
-    from explorer.workspace.array_jobs import FitJob
-    from explorer.workspace.store import Workspace
+lazy from explorer.datasets.importing import read_supplied
+lazy from explorer.datasets.opening import open_dataset
+lazy from explorer.evaluation.ranking import ranking
+lazy from explorer.io import write_table
+lazy from explorer.workspace.array_jobs import FitJob
+lazy from explorer.workspace.cluster import open_runner
+lazy from explorer.workspace.store import Workspace
+lazy from explorer.workspace.study import SCORE_COLUMNS, Study, array_methods
 
 
 def benchmark(
@@ -44,14 +48,6 @@ def benchmark(
     ] = None,
 ) -> None:
     """Train on each array, test on its TF's other array, and rank the algorithms."""
-    from explorer.datasets.importing import read_supplied
-    from explorer.datasets.opening import open_dataset
-    from explorer.evaluation.ranking import ranking
-    from explorer.io import write_table
-    from explorer.workspace.cluster import open_runner
-    from explorer.workspace.store import Workspace
-    from explorer.workspace.study import SCORE_COLUMNS, Study, array_methods
-
     check_output(out, *data, *(imports or []))
     check_holds_no_data(out)
     methods, names = array_methods(comma_list(algorithms)), comma_list(tfs)
@@ -100,7 +96,7 @@ def benchmark(
         write_table(scores[SCORE_COLUMNS], out)
 
 
-def _notes(workspace: "Workspace", jobs: "list[FitJob]") -> dict[str, list[str]]:
+def _notes(workspace: Workspace, jobs: list[FitJob]) -> dict[str, list[str]]:
     """How fits and scores coped with awkward data. Sentences that differ only in numbers count as one."""
     first: dict[str, str] = {}
     labels: dict[str, list[str]] = {}

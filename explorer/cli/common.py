@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -18,13 +18,12 @@ from rich.progress import (
     TimeElapsedColumn,
     TimeRemainingColumn,
 )
+lazy import pandas as pd
 
 from explorer.core.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from explorer.workspace.runner import Batch
+lazy from explorer.io import identify
+lazy from explorer.io.writing import check_writable, refuse_overwriting
+lazy from explorer.workspace.runner import Batch
 
 #: Progress and notices go to standard error, so that a result can be piped.
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -56,8 +55,6 @@ def parse_options(pairs: list[str] | None) -> dict[str, Any]:
 
 def check_output(out: Path | None, *inputs: object) -> None:
     """Refuse, before the work, a path that cannot be written or that is one of the inputs."""
-    from explorer.io.writing import check_writable, refuse_overwriting
-
     if out is not None:
         check_writable(out)
         refuse_overwriting(out, inputs)
@@ -65,8 +62,6 @@ def check_output(out: Path | None, *inputs: object) -> None:
 
 def check_holds_no_data(out: Path | None) -> None:
     """For commands that find inputs unasked: in folders, in sample sheets, and beside the named files."""
-    from explorer.io import identify
-
     try:
         kind = identify(out) if out else "unknown"
     except InputError:
@@ -84,13 +79,13 @@ def progress_bar(description: str, *columns: ProgressColumn) -> Iterator[Callabl
         yield lambda done, total: progress.update(bar, completed=done, total=total)
 
 
-def wait_with_progress(batch: "Batch", description: str) -> None:
+def wait_with_progress(batch: Batch, description: str) -> None:
     """Ctrl-C cancels the batch, and what stopped it early is raised. What has finished is stored already."""
     with progress_bar(description, MofNCompleteColumn(), TimeElapsedColumn()) as show:
         show(0, batch.total)
         batch.finish(lambda done: show(done, batch.total))
 
 
-def print_table(table: "pd.DataFrame") -> None:
+def print_table(table: pd.DataFrame) -> None:
     """For reading. Files for programs are written by `explorer.io.write_table`."""
     typer.echo(table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))

@@ -6,6 +6,7 @@ import typer
 from rich.progress import DownloadColumn, TimeRemainingColumn
 
 from explorer.cli.common import progress_bar
+lazy from explorer.datasets import catalogue
 
 
 def fetch(
@@ -15,8 +16,6 @@ def fetch(
     ] = None,
 ) -> None:
     """Download public data sets and check them. With no name, list the sets."""
-    from explorer.datasets import catalogue
-
     if not names:
         for public in catalogue.CATALOGUE.values():
             state = "downloaded" if catalogue.cached_folder(public.name) else "not downloaded"

@@ -15,6 +15,8 @@ from explorer.cli.arrays import (
     read_array,
 )
 from explorer.cli.common import check_output
+lazy from explorer.core.kmers import kmer_table
+lazy from explorer.io import write_kmer_scores
 
 
 def kmers(
@@ -30,9 +32,6 @@ def kmers(
     design: DesignOption = None,
 ) -> None:
     """Write each 8-mer's E-score, median and Z-score, in UniPROBE's layout."""
-    from explorer.core.kmers import kmer_table
-    from explorer.io import write_kmer_scores
-
     check_output(out, array)
     table = kmer_table(read_array(array, sequence, value, tf, design), pattern)
     write_kmer_scores(table if top is None else table.nlargest(top, "e_score"), out or sys.stdout)

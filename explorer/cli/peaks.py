@@ -7,6 +7,12 @@ import typer
 
 from explorer.cli.common import WorkspaceOption, check_holds_no_data, check_output, comma_list
 from explorer.core.errors import InputError
+lazy from explorer.cli import peak_reports
+lazy from explorer.datasets.opening import open_dataset
+lazy from explorer.io import read_values, write_table
+lazy from explorer.workspace.peak_study import PeakProtocol
+lazy from explorer.workspace.runner import Runner
+lazy from explorer.workspace.store import Workspace
 
 
 def _option(text: str, *names: str) -> Any:
@@ -76,13 +82,6 @@ def peaks(
     ] = None,
 ) -> None:
     """Compare methods on ChIP peaks (2018, Table 2), or array models on peaks (2013, Figure 3) or assays."""
-    from explorer.cli import peak_reports
-    from explorer.datasets.opening import open_dataset
-    from explorer.io import read_values, write_table
-    from explorer.workspace.peak_study import PeakProtocol
-    from explorer.workspace.runner import Runner
-    from explorer.workspace.store import Workspace
-
     if bool(data) == bool(assay):
         raise InputError("Give either peaks or --assay. To try the command: tf-explorer peaks simulated")
     if assay and not (stronger and (arrays or model)):

@@ -2,9 +2,10 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy import pandas as pd
 
 from explorer.cli.arrays import (
     DesignOption,
@@ -16,10 +17,13 @@ from explorer.cli.arrays import (
 )
 from explorer.cli.common import check_output, messages
 from explorer.core.errors import FitError, InputError
-
-if TYPE_CHECKING:
-    from explorer.core.array import PBMArray
-    from explorer.models import Model
+lazy from explorer.core.array import PBMArray
+lazy from explorer.evaluation.metrics import METRICS, score_predictions
+lazy from explorer.io import identify, write_table
+lazy from explorer.io.models import open_models
+lazy from explorer.io.probes import read_probes
+lazy from explorer.models import Model
+lazy from explorer.workspace.scanning import named_models
 
 
 def predict(
@@ -36,12 +40,6 @@ def predict(
     design: DesignOption = None,
 ) -> None:
     """Predict each probe's intensity from its sequence, and score that against any measured signal."""
-    import pandas as pd
-
-    from explorer.evaluation.metrics import METRICS, score_predictions
-    from explorer.io import identify, write_table
-    from explorer.io.probes import read_probes
-
     check_output(out, model, array)
     predictor, kind = _one_model(model), identify(array)
     # Earlier predictions and labels of peaks are numbers too, but are no signal to be scored against.
@@ -69,11 +67,7 @@ def predict(
     )
 
 
-def _one_model(path: Path) -> "Model":
-    from explorer.io import identify
-    from explorer.io.models import open_models
-    from explorer.workspace.scanning import named_models
-
+def _one_model(path: Path) -> Model:
     if identify(path) == "arrays":
         raise InputError.at(path, None, "this is an array. Give the model first, and then the array.")
     if len(found := open_models(path)) != 1:
@@ -82,7 +76,7 @@ def _one_model(path: Path) -> "Model":
     return model
 
 
-def _caveat(trained_on: str, test: "PBMArray") -> str:
+def _caveat(trained_on: str, test: PBMArray) -> str:
     if trained_on == test.name:
         return " (not held out: the model was trained on it)"
     if test.design.name and trained_on.endswith(f"_{test.design.name}"):

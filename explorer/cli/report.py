@@ -16,6 +16,14 @@ from explorer.cli.common import (
     progress_bar,
     wait_with_progress,
 )
+lazy from explorer.core.errors import FitError
+lazy from explorer.datasets.opening import open_dataset
+lazy from explorer.io.writing import writing
+lazy from explorer.ui.app import shared_runner
+lazy from explorer.ui.report import report_html
+lazy from explorer.ui.state import STARTERS, State
+lazy from explorer.workspace.runner import Job
+lazy from explorer.workspace.study import array_methods
 
 
 def report(
@@ -30,15 +38,6 @@ def report(
     out: Annotated[Path, typer.Option("--out", "-o", help="The HTML file to write.")] = Path("report.html"),
 ) -> None:
     """Write one self-contained HTML file with the results, methods, options, versions and data credits."""
-    from explorer.core.errors import FitError
-    from explorer.datasets.opening import open_dataset
-    from explorer.io.writing import writing
-    from explorer.ui.app import shared_runner
-    from explorer.ui.report import report_html
-    from explorer.ui.state import STARTERS, State
-    from explorer.workspace.runner import Job
-    from explorer.workspace.study import array_methods
-
     check_output(out, *(data or []))
     check_holds_no_data(out)
     state = State(open_dataset(data or None, sequence=sequence, value=value), shared_runner(workspace))

@@ -2,16 +2,21 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from explorer.cli.common import check_output, comma_list, messages, progress_bar
 from explorer.core.errors import InputError
 from explorer.core.monitor import collected_notes
-
-if TYPE_CHECKING:
-    from explorer.models import Model
+lazy from explorer.evaluation.mutations import Variant
+lazy from explorer.io.fasta import as_genome
+lazy from explorer.io.models import open_models
+lazy from explorer.io.variants import read_variants
+lazy from explorer.io.writing import write_table
+lazy from explorer.models import Model
+lazy from explorer.workspace import scanning
+lazy from explorer.workspace.scanning import named_models
 
 
 def scan(
@@ -35,12 +40,6 @@ def scan(
     ] = None,
 ) -> None:
     """Find models' sites on both strands, or score variants and mutations."""
-    from explorer.evaluation.mutations import Variant
-    from explorer.io.fasta import as_genome
-    from explorer.io.variants import read_variants
-    from explorer.io.writing import write_table
-    from explorer.workspace import scanning
-
     wants_variants = bool(variant or variants)
     is_bed = out is not None and out.name.lower().endswith((".bed", ".bed.gz"))
     if wants_variants + mutations + is_bed > 1:
@@ -72,10 +71,7 @@ def scan(
         )
 
 
-def _chosen(files: list[Path], only: list[str] | None) -> "dict[str, Model]":
-    from explorer.io.models import open_models
-    from explorer.workspace.scanning import named_models
-
+def _chosen(files: list[Path], only: list[str] | None) -> dict[str, Model]:
     models = named_models([model for file in files for model in open_models(file)])
     chosen = {} if only else models
     for wanted in only or []:

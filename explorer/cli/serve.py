@@ -6,6 +6,9 @@ import typer
 
 from explorer.cli.common import WorkspaceOption, messages
 from explorer.ui.interpreter import favour_clicks
+lazy from explorer.datasets.peak_sets import open_with_peaks
+lazy from explorer.ui import server
+lazy from explorer.ui.app import shared_runner
 
 _CLASSROOM = "Every visitor is a guest: private uploads, capped work, and no paths on this machine."
 
@@ -29,9 +32,5 @@ def serve(
 ) -> None:
     """Open the app. With no data it shows the DREAM5 arrays if they are fetched, or else a simulated set."""
     favour_clicks()  # Before the imports, which it speeds up too.
-    from explorer.datasets.peak_sets import open_with_peaks
-    from explorer.ui import server
-    from explorer.ui.app import shared_runner
-
     dataset, runner = open_with_peaks(data or []), shared_runner(workspace)
     server.serve(dataset, runner, port, browser, classroom, address, password, announce=messages.print)

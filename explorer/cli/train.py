@@ -15,6 +15,9 @@ from explorer.cli.arrays import (
 )
 from explorer.cli.common import AlgorithmOptions, check_holds_no_data, check_output, messages, parse_options
 from explorer.core.errors import InputError
+lazy from explorer.algorithms.registry import make_algorithm
+lazy from explorer.datasets.opening import open_dataset
+lazy from explorer.io import motif_writers, safe_file_name, write_motifs
 
 
 def train(
@@ -40,10 +43,6 @@ def train(
     design: DesignOption = None,
 ) -> None:
     """Train an algorithm on one array, and save the model."""
-    from explorer.algorithms.registry import make_algorithm
-    from explorer.datasets.opening import open_dataset
-    from explorer.io import motif_writers, safe_file_name, write_motifs
-
     method = make_algorithm(algorithm, **parse_options(option))
     if method.data != "array":
         raise InputError(f"{method.about.name} trains on peaks, not on arrays. Use the peaks command.")

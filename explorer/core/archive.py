@@ -5,13 +5,15 @@ import json
 import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from compression.zstd import ZstdError
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from hashlib import sha256
 from io import BytesIO
+from lzma import LZMAError
 from pathlib import Path
 from time import time
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 from uuid import uuid4
 from zipfile import BadZipFile, ZipFile
 
@@ -24,8 +26,11 @@ MAX_ARCHIVE_BYTES = 2**30
 #: No writer pauses this long, so a partial file of this age was left by one that was killed.
 ABANDONED_SECONDS = 3600
 _PARTIAL = ".partial"
+#: What damaged compressed data raise, beside `OSError`. One changed byte can name any method of compression.
+UNPACKING_ERRORS = (BadZipFile, EOFError, LZMAError, ZstdError, zlib.error)
+#: The same for an archive of arrays, whose headers and manifest can be damaged too.
+ARCHIVE_ERRORS = (*UNPACKING_ERRORS, LookupError, RuntimeError, TypeError, ValueError)
 
-Class = TypeVar("Class", bound=type)
 _CLASS_OF_KIND: dict[str, type] = {}
 _KIND_OF_CLASS: dict[type, str] = {}
 
@@ -34,13 +39,13 @@ class WriteError(StorageError):
     """A folder takes no more files, so work whose results would go there should stop."""
 
     @classmethod
-    def of(cls, path: object, error: OSError) -> "WriteError":
+    def of(cls, path: object, error: OSError) -> WriteError:
         is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         remedy = "Free some space, or choose another folder" if is_full else "Choose another place"
         return cls(f"Cannot write {path}: {error.strerror or error}. {remedy}.")
 
 
-def storable(kind: str) -> Callable[[Class], Class]:
+def storable[Class: type](kind: str) -> Callable[[Class], Class]:
     """Let a dataclass be stored. `kind` and the field names are part of the file format."""
 
     def register(cls: Class) -> Class:
@@ -152,7 +157,7 @@ def _members(path: str | Path) -> Iterator[dict[str, bytes]]:
             yield {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
     except OSError as error:
         raise StorageError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, TypeError, ValueError) as error:
+    except ARCHIVE_ERRORS as error:
         raise StorageError(f"{path} is damaged, or is not a TF Explorer file ({error}).") from error
 
 

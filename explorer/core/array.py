@@ -75,15 +75,15 @@ class PBMArray:
         """(probes,) true where the spot is not flagged."""
         return ~self.spots["flagged"].astype(bool) if "flagged" in self.spots else np.ones(len(self), bool)
 
-    def unflagged(self) -> "PBMArray":
+    def unflagged(self) -> PBMArray:
         return self if self.good.all() else self.memo.get("unflagged", lambda: self.take(self.good))
 
-    def take(self, rows: np.ndarray) -> "PBMArray":
+    def take(self, rows: np.ndarray) -> PBMArray:
         """The array of those rows, given as numbers or as a mask."""
         spots = {name: values[rows] for name, values in self.spots.items()}
         return replace(self, design=self.design.take(rows), intensities=self.intensities[rows], spots=spots)
 
-    def with_intensities(self, intensities: np.ndarray) -> "PBMArray":
+    def with_intensities(self, intensities: np.ndarray) -> PBMArray:
         return replace(self, intensities=intensities)
 
     def to_frame(self) -> pd.DataFrame:

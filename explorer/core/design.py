@@ -59,5 +59,5 @@ class Design:
         """(probes, bases) codes from the free end, with `OTHER` past the last known base."""
         return pad(self.codes[:, :bases], 0, max(bases - self.codes.shape[1], 0))
 
-    def take(self, rows: np.ndarray) -> "Design":
+    def take(self, rows: np.ndarray) -> Design:
         return Design(self.letters[rows], self.name, self.linker)

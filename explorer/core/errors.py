@@ -9,7 +9,7 @@ class InputError(ExplorerError, ValueError):
     """A file, value or option cannot be used."""
 
     @classmethod
-    def at(cls, file: object, line: int | None, problem: str) -> "InputError":
+    def at(cls, file: object, line: int | None, problem: str) -> InputError:
         """The error for one place in a file; `problem` gives the cause, then the remedy."""
         return cls(f"{file}, line {line}: {problem}" if line else f"{file}: {problem}")
 

@@ -21,7 +21,7 @@ class Intervals:
     ends: np.ndarray
 
     @classmethod
-    def union(cls, starts: np.ndarray, ends: np.ndarray) -> "Intervals":
+    def union(cls, starts: np.ndarray, ends: np.ndarray) -> Intervals:
         groups = overlap_groups(starts, ends)
         count = groups.max(initial=-1) + 1
         first, last = np.full(count, np.iinfo(np.int64).max), np.zeros(count, np.int64)

@@ -3,12 +3,9 @@
 from collections.abc import Callable, Hashable
 from functools import wraps
 from threading import Lock
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Protocol
 
 from explorer.core.monitor import collected_notes, note
-
-Value = TypeVar("Value")
-Arguments = ParamSpec("Arguments")
 
 
 class Memo:
@@ -18,7 +15,7 @@ class Memo:
         self._locks: dict[Hashable, Lock] = {}
         self._values: dict[Hashable, tuple[Any, list[str]]] = {}
 
-    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def get[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         with self._locks.setdefault(key, Lock()):
             if key not in self._values:
                 with collected_notes() as notes:
@@ -36,10 +33,7 @@ class HasMemo(Protocol):
     def memo(self) -> Memo: ...
 
 
-Owner = TypeVar("Owner", bound=HasMemo)
-
-
-def shared(
+def shared[Owner: HasMemo, **Arguments, Value](
     function: Callable[Concatenate[Owner, Arguments], Value],
 ) -> Callable[Concatenate[Owner, Arguments], Value]:
     """Keep a function's results with its first argument, an array. Callers must not change them."""

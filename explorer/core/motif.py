@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass, replace
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+lazy from Bio import motifs as bio_motifs
 
 from explorer.core.archive import storable
 from explorer.core.errors import InputError
 from explorer.core.letter_shapes import logo_svg
 from explorer.core.sequences import BASES
-
-if TYPE_CHECKING:
-    from Bio import motifs as bio_motifs
 
 #: The one pseudocount rule: before a logarithm, this is added to every probability and columns are rescaled.
 PSEUDO_PROBABILITY = 0.001
@@ -57,7 +54,7 @@ class Motif:
         object.__setattr__(self, "probabilities", values if is_scaled else values / totals)
 
     @classmethod
-    def from_energies(cls, name: str, energies: np.ndarray) -> "Motif":
+    def from_energies(cls, name: str, energies: np.ndarray) -> Motif:
         """From (positions, ACGT) energies in kT, where lower binds better."""
         return cls(name, softmax(-np.asarray(energies, np.float64)))
 
@@ -95,16 +92,14 @@ class Motif:
     def total_bits(self) -> float:
         return float(self.bits.sum())
 
-    def reverse_complement(self) -> "Motif":
+    def reverse_complement(self) -> Motif:
         return replace(self, probabilities=self.probabilities[::-1, ::-1])
 
     def to_frame(self) -> pd.DataFrame:
         positions = pd.RangeIndex(1, len(self) + 1, name="position")
         return pd.DataFrame(self.probabilities, positions, list(BASES))
 
-    def to_biopython(self) -> "bio_motifs.Motif":
-        from Bio import motifs as bio_motifs
-
+    def to_biopython(self) -> bio_motifs.Motif:
         counts = self.probabilities * (self.sites or 1)
         motif = bio_motifs.Motif(counts=dict(zip(BASES, counts.T.tolist(), strict=True)))
         motif.name = self.name

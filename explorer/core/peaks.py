@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from scipy import sparse
+lazy from scipy.sparse.csgraph import connected_components
 
 from explorer.core.archive import digest
 from explorer.core.errors import InputError
@@ -36,8 +37,6 @@ def check_size(sequences: int, longest: int) -> None:
 
 def joined_groups(*groupings: np.ndarray) -> np.ndarray:
     """Group numbers in which rows are together if any chain of the given (rows,) groupings links them."""
-    from scipy.sparse.csgraph import connected_components
-
     rows = np.arange(len(groupings[0]))
     leaders = []
     for grouping in groupings:
@@ -86,7 +85,7 @@ class PeakSet:
         object.__setattr__(self, "groups", groups)
 
     @classmethod
-    def of(cls, bound: Iterable[str], unbound: Iterable[str], name: str = "peaks") -> "PeakSet":
+    def of(cls, bound: Iterable[str], unbound: Iterable[str], name: str = "peaks") -> PeakSet:
         """Peaks, then negatives. Where they are equally many, each peak is grouped with its negative."""
         bound, unbound = list(bound), list(unbound)
         rows = np.arange(len(bound) + len(unbound))
@@ -121,7 +120,7 @@ class PeakSet:
         either_strand = (min(sequence, reverse_complement(sequence)) for sequence in self.sequences)
         return joined_groups(self.groups, np.fromiter(either_strand, object, len(self)))
 
-    def take(self, rows: np.ndarray) -> "PeakSet":
+    def take(self, rows: np.ndarray) -> PeakSet:
         """The set of those rows, given as numbers or as a mask."""
         rows = np.arange(len(self))[rows]
         sequences = [self.sequences[row] for row in rows.tolist()]

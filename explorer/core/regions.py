@@ -28,7 +28,7 @@ class Sites:
     def found(self) -> np.ndarray:
         return self.positions != NOWHERE
 
-    def take(self, rows: np.ndarray) -> "Sites":
+    def take(self, rows: np.ndarray) -> Sites:
         return Sites(self.scores[rows], self.positions[rows], self.reverse[rows])
 
 
@@ -49,7 +49,7 @@ class Regions:
     stops: np.ndarray
 
     @classmethod
-    def of(cls, batches: Iterable[tuple[np.ndarray, np.ndarray]]) -> "Regions":
+    def of(cls, batches: Iterable[tuple[np.ndarray, np.ndarray]]) -> Regions:
         """From `equal_length_batches`. Each is kept on one agreed strand, so ties fall alike on either."""
         pieces = [np.full(MAX_MOTIF_WIDTH + 2 * MAX_FLANK, OTHER, np.uint8)]
         spans, end = [np.empty((0, 3), np.int64)], len(pieces[0])
@@ -66,7 +66,7 @@ class Regions:
         return cls(np.concatenate(pieces), starts[order], stops[order])
 
     @classmethod
-    def of_codes(cls, codes: np.ndarray) -> "Regions":
+    def of_codes(cls, codes: np.ndarray) -> Regions:
         return cls.of([(np.arange(len(codes)), codes)])
 
     def __len__(self) -> int:
@@ -76,14 +76,14 @@ class Regions:
     def lengths(self) -> np.ndarray:
         return self.stops - self.starts
 
-    def take(self, rows: np.ndarray) -> "Regions":
+    def take(self, rows: np.ndarray) -> Regions:
         return replace(self, starts=self.starts[rows], stops=self.stops[rows])
 
-    def narrowed(self, trim: np.ndarray) -> "Regions":
+    def narrowed(self, trim: np.ndarray) -> Regions:
         """Without that many bases at each end."""
         return replace(self, starts=self.starts + trim, stops=self.stops - trim)
 
-    def at(self, sites: Sites, width: int) -> "Regions":
+    def at(self, sites: Sites, width: int) -> Regions:
         """The regions that are those sites and no more."""
         return replace(self, starts=sites.positions, stops=sites.positions + width)
 

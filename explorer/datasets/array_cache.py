@@ -12,11 +12,10 @@ from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
-from explorer.core.archive import digest, replacing
+from explorer.core.archive import ARCHIVE_ERRORS, digest, replacing
 from explorer.core.array import PBMArray
 from explorer.core.design import Design
 from explorer.core.errors import InputError, StorageError
@@ -43,7 +42,7 @@ class ArrayFile:
     value: str | int | None = None
 
     @classmethod
-    def at(cls, path: Path, sequence: str | int | None = None, value: str | int | None = None) -> "ArrayFile":
+    def at(cls, path: Path, sequence: str | int | None = None, value: str | int | None = None) -> ArrayFile:
         with readable(path) as file:
             return cls(file.absolute(), sha256_of(file), sequence, value)
 
@@ -131,7 +130,7 @@ def _store(array: PBMArray) -> bool:
         _folder().mkdir(parents=True, exist_ok=True, mode=0o700)
         with replacing(_folder() / f"{array.digest}.npz") as file:
             np.savez(file, **columns)
-    except (OSError, StorageError):
+    except OSError, StorageError:
         return False
     return True
 
@@ -144,7 +143,7 @@ def _stored(entry: dict[str, Any]) -> PBMArray | None:
         design = Design(spots.pop("letters"), linker=entry["linker"])
         facts = {"simulated": entry["simulated"], "notices": tuple(entry["notices"])}
         array = PBMArray(design, spots.pop("intensities"), spots=spots, **facts)
-    except (OSError, BadZipFile, EOFError, LookupError, RuntimeError, TypeError, ValueError):
+    except (OSError, *ARCHIVE_ERRORS):
         return None
     _mark_used(path)
     return array if array.digest == entry["digest"] else None

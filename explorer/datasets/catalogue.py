@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
+lazy import pooch
+lazy from requests import RequestException
+
 from explorer.core.errors import InputError, StorageError
 from explorer.core.folders import data_folder, data_folders
 from explorer.core.monitor import checkpoint
@@ -177,9 +180,6 @@ class _Meter:
 
 
 def _download(url: str, file: PublicFile, folder: Path, meter: _Meter) -> None:
-    import pooch
-    from requests import RequestException
-
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=2**16, timeout=TIMEOUT_SECONDS)
     target = folder / file.path

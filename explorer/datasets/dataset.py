@@ -41,7 +41,7 @@ class ArrayRef:
     left_out: tuple[int, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
-    def of(cls, array: PBMArray) -> "ArrayRef":
+    def of(cls, array: PBMArray) -> ArrayRef:
         """For an array that stays in memory."""
         labels = array.file, array.tf, array.design.name, array.replicate
         return cls(*labels, array.digest, lambda: array, array.simulated)
@@ -102,7 +102,7 @@ class Dataset:
     peak_sources: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, arrays: Iterable[PBMArray], name: str = "My arrays") -> "Dataset":
+    def of(cls, arrays: Iterable[PBMArray], name: str = "My arrays") -> Dataset:
         arrays = list(arrays)
         return cls(name, tuple(map(ArrayRef.of, arrays)), any(array.simulated for array in arrays))
 
@@ -173,7 +173,7 @@ class Dataset:
         rows = [(ref.file, ref.tf, ref.design, ref.replicate) for ref in self.arrays]
         return pd.DataFrame(rows, columns=["file", "tf", "design", "replicate"])
 
-    def with_pairing(self, pairing: pd.DataFrame) -> "Dataset":
+    def with_pairing(self, pairing: pd.DataFrame) -> Dataset:
         """The data set after an edit of its `pairing` table, whose rows must stay in their order."""
         cells = pairing[["tf", "design", "replicate"]].fillna("").astype(str).map(str.strip)
         cells["design"] = cells["design"].map(design_name)

@@ -97,7 +97,7 @@ def _holds_only_peaks(source: FilePath) -> bool:
                 if kind in ("arrays", "sample sheet"):
                     return False
                 has_peaks |= kind == "peaks"
-    except (OSError, RuntimeError, InputError):  # `open_dataset` says what is wrong with the path.
+    except OSError, RuntimeError, InputError:  # `open_dataset` says what is wrong with the path.
         return False
     return has_peaks
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from math import ceil, gcd, isqrt
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,10 +15,11 @@ from explorer.core.errors import InputError
 from explorer.datasets.dataset import ArrayRef, Dataset
 from explorer.io.pbm import MAX_ARRAYS
 from explorer.io.spots import MAX_PROBES
-
-if TYPE_CHECKING:
-    from explorer.datasets.planted import Truth
-    from explorer.models import Model
+lazy from explorer.datasets.planted import (
+    Truth,
+    build_truth,  # Models need Numba, which opening a set does not.
+)
+lazy from explorer.models import ArrayEffects, CombinedModel, MatrixModel, Model
 
 #: Part of every array's digest. Raise it whenever the simulated values change.
 SIMULATOR_VERSION = 1
@@ -68,10 +68,8 @@ def simulate(tfs: int | Iterable[str] = len(PLANTED), probes: int = FULL_DESIGN,
     return Dataset("Simulated", refs, True, "Simulated by TF Explorer; not measurements", families)
 
 
-def planted_truth(tf: str, seed: int = 0) -> "Truth":
+def planted_truth(tf: str, seed: int = 0) -> Truth:
     """The `model`, `motifs` and `description` of a simulated factor."""
-    from explorer.datasets.planted import build_truth  # Models need Numba, which opening a set does not.
-
     return build_truth(_known_name(tf), seed)
 
 
@@ -123,10 +121,8 @@ def _design(name: str, probes: int, seed: int) -> tuple[Design, np.ndarray, np.n
     return Design(letters, name, DREAM5_LINKER), bias, places
 
 
-def _on_array(model: "Model") -> "Model":
+def _on_array(model: Model) -> Model:
     """The model with sites counting for less the nearer they are to the glass."""
-    from explorer.models import ArrayEffects, CombinedModel, MatrixModel
-
     if isinstance(model, CombinedModel):
         return replace(model, parts=tuple(replace(part, model=_on_array(part.model)) for part in model.parts))
     assert isinstance(model, MatrixModel)

@@ -40,7 +40,7 @@ class Variant:
     alternative: str
 
     @classmethod
-    def parse(cls, text: str) -> "Variant":
+    def parse(cls, text: str) -> Variant:
         """From `A12G`, `12:A>G`, `chr1:12:AT>A` or `chr1 12 A G`."""
         for spelling in _SPELLINGS:
             if len(text) < 10_000 and (

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from scipy.cluster.hierarchy import leaves_list, linkage
 
 from explorer.core.archive import storable
 from explorer.core.array import PBMArray
@@ -42,7 +43,7 @@ class Bootstrap:
     auroc: np.ndarray
 
     @classmethod
-    def mean(cls, runs: Sequence["Bootstrap"]) -> "Bootstrap":
+    def mean(cls, runs: Sequence[Bootstrap]) -> Bootstrap:
         """Of the same models' runs on several test arrays, each resampled with a seed of its own."""
         return cls(runs[0].names, *np.mean([(run.pearson, run.auroc) for run in runs], axis=0))
 
@@ -170,8 +171,6 @@ def prediction_similarity(models: Candidates, test: PBMArray) -> pd.DataFrame:
 
 def alike_together(similarity: pd.DataFrame) -> pd.DataFrame:
     """The same table in the order of an average-linkage tree."""
-    from scipy.cluster.hierarchy import leaves_list, linkage
-
     if len(similarity) < 3:
         return similarity
     distances = np.maximum(1 - similarity.to_numpy()[np.triu_indices(len(similarity), 1)], 0)

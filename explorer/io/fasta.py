@@ -6,7 +6,9 @@ import struct
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO
+
+lazy from Bio.SeqIO.TwoBitIO import TwoBitIterator
 
 from explorer.core.errors import InputError
 from explorer.core.genome import MAX_GENOME_BASES, MAX_GENOME_SEQUENCES, Genome, Piece
@@ -16,7 +18,7 @@ from explorer.core.sequences import DNA_LETTERS
 from explorer.io.text import MAX_FILE_BYTES, MAX_LINE_LENGTH, FilePath, open_text, past_limit, readable
 
 #: Text is DNA or FASTA if it can be; otherwise it is a file's path.
-Sequences: TypeAlias = FilePath | Genome | Iterable[str] | Mapping[str, str]
+type Sequences = FilePath | Genome | Iterable[str] | Mapping[str, str]
 
 _BLOCK = 2**22
 _TWO_BIT_MAGIC = (b"\x43\x27\x41\x1a", b"\x1a\x41\x27\x43")
@@ -116,8 +118,6 @@ def is_two_bit(path: FilePath) -> bool:
 
 
 def _two_bit_pieces(path: FilePath) -> Iterator[Piece]:
-    from Bio.SeqIO.TwoBitIO import TwoBitIterator
-
     with readable(path, MAX_GENOME_BASES) as file, file.open("rb") as raw:
         try:
             records = TwoBitIterator(raw)

@@ -7,7 +7,9 @@ from unicodedata import normalize
 
 from explorer.io.text import FilePath
 
-_ENDINGS = re.compile(r"(\.(txt|tsv|csv|tab|dat|raw|xlsx|gz|bz2|xz|meme|jaspar|pfm|pwm|motifs?|npz))+$", re.I)
+_ENDINGS = re.compile(
+    r"(\.(txt|tsv|csv|tab|dat|raw|xlsx|gz|bz2|xz|zst|meme|jaspar|pfm|pwm|motifs?|npz))+$", re.I
+)
 _DESIGN = re.compile(r"[_\-. ](HK|ME|v\d{1,2})(?=$|[_\-. ])", re.I)
 _REPLICATE = re.compile(r"[_\-. ](rep(?:licate)?_?\d+)(?=$|[_\-. ])|_(\d{3,}\.\d+)(?=$|_)", re.I)
 _DECORATION = re.compile(r"^GSM\d+_|_(deBruijn|combinatorial)(?=$|_)", re.I)

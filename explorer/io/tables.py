@@ -130,7 +130,7 @@ class Table:
                     skipinitialspace=True,
                     low_memory=False,
                 )
-        except (pd.errors.ParserError, pd.errors.ParserWarning, OverflowError):
+        except pd.errors.ParserError, pd.errors.ParserWarning, OverflowError:
             raise self._misshapen(first, block) from None
         if frame.pop(width).notna().any() or ('"' in block and self._swallowed_rows(frame, block)):
             raise self._misshapen(first, block)

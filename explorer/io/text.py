@@ -6,15 +6,18 @@ import gzip
 import io
 import logging
 import lzma
-import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
+lazy from openpyxl import load_workbook
+
+from explorer.core.archive import UNPACKING_ERRORS
 from explorer.core.errors import InputError
 from explorer.core.monitor import checkpoint, note
 
@@ -32,6 +35,7 @@ _OPENER_OF_MAGIC: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
+    b"\x28\xb5\x2f\xfd": zstd.open,
 }
 
 
@@ -69,7 +73,7 @@ def readable(path: FilePath, max_bytes: int = MAX_FILE_BYTES) -> Iterator[Path]:
         if not file.is_file():
             raise InputError.at(path, None, "this is a pipe or a device. Save it as a file first.")
         yield file
-    except (EOFError, zlib.error, lzma.LZMAError, BadZipFile, OSError) as error:
+    except (OSError, *UNPACKING_ERRORS) as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError.at(path, None, f"{error.strerror}. Check the path.") from None
         raise InputError.at(
@@ -189,8 +193,6 @@ def _sheet_blocks(path: FilePath, members: dict[str, int]) -> Iterator[str]:
         raise NotTextError.at(path, None, "this is a zip archive. Unpack it, and give the files in it.")
     if sum(members.values()) > MAX_WORKBOOK_BYTES:
         raise past_limit(path, f"{_in_units(MAX_WORKBOOK_BYTES)} for an unpacked workbook")
-    from openpyxl import load_workbook
-
     with readable(path) as file, file.open("rb") as raw:
         try:
             sheets = load_workbook(raw, read_only=True, data_only=True).worksheets

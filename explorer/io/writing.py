@@ -58,7 +58,7 @@ def refuse_overwriting(out: Any, inputs: Iterable[Any]) -> None:
     for path in inputs:
         try:
             is_same = Path(out).expanduser().samefile(Path(path).expanduser())
-        except (OSError, RuntimeError, TypeError, ValueError):
+        except OSError, RuntimeError, TypeError, ValueError:
             continue
         if is_same:
             raise InputError(f"The result would overwrite the input {out}. Choose another file.")

@@ -25,7 +25,7 @@ class LookupModel(Model):
     missing: float = float("nan")
 
     @classmethod
-    def of(cls, probes: np.ndarray, values: np.ndarray, missing: float = float("nan")) -> "LookupModel":
+    def of(cls, probes: np.ndarray, values: np.ndarray, missing: float = float("nan")) -> LookupModel:
         """From byte strings in any order. A repeated probe gets the mean of its values."""
         distinct, groups, counts = np.unique(probes, return_inverse=True, return_counts=True)
         return cls(distinct, np.bincount(groups, values) / counts, missing)

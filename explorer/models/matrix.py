@@ -71,7 +71,7 @@ class MatrixModel(Model):
             raise InputError(f"The response {self.response!r} is none of {get_args(Response)}.")
 
     @classmethod
-    def from_motif(cls, motif: Motif) -> "MatrixModel":
+    def from_motif(cls, motif: Motif) -> MatrixModel:
         """The common scorer of the 2013 study: BEEML-PBM's occupancy at mu = 0, all positions alike."""
         return cls(motif.energies)
 
@@ -105,7 +105,7 @@ class MatrixModel(Model):
         """The look-up tables by which `score` finds a window's affinity."""
         return affinity_tables(self.energies, self.pair_energies, self.mu)
 
-    def scaled(self, intercept: float, slope: float) -> "MatrixModel":
+    def scaled(self, intercept: float, slope: float) -> MatrixModel:
         """The model whose predictions are `intercept + slope *` this one's."""
         old = self.effects
         effects = replace(old, intercept=intercept + slope * old.intercept, slope=slope * old.slope)

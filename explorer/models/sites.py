@@ -68,7 +68,7 @@ class SiteMatrix(SiteModel, MatrixModel):
         pair_weights: np.ndarray | None = None,
         flank: int = 0,
         ranks_only: bool = False,
-    ) -> "SiteMatrix":
+    ) -> SiteMatrix:
         pair_energies = None if pair_weights is None else -pair_weights
         return cls(-weights, pair_energies, response="best", flank=flank, ranks_only=ranks_only)
 
@@ -101,7 +101,7 @@ class SiteMatrix(SiteModel, MatrixModel):
         least = -sum(np.maximum(term.max(axis=1), 0).sum() for term in terms)
         return self.mu + np.where(sites.found, sites.scores, least)
 
-    def rescaled(self, peaks: PeakSet, fold: float = 100.0, share: float = 0.9) -> "SiteMatrix":
+    def rescaled(self, peaks: PeakSet, fold: float = 100.0, share: float = 0.9) -> SiteMatrix:
         """As energies in kT, assuming that `share` of the peaks have a site within `fold` of the best."""
         if fold <= 1 or not 0 < share <= 1:
             raise InputError(f"fold must be above 1 and share within 0 to 1, not {fold} and {share}.")
@@ -114,7 +114,7 @@ class SiteMatrix(SiteModel, MatrixModel):
         )
         return self._in_kt(np.log(fold) / spread, scores.max(), sentence)
 
-    def rescaled_to(self, sequences: Iterable[str], energies: Iterable[float]) -> "SiteMatrix":
+    def rescaled_to(self, sequences: Iterable[str], energies: Iterable[float]) -> SiteMatrix:
         """As energies in kT, by a line through those measured in vitro, where lower binds better."""
         scores, measured = self.score(sequences), np.fromiter(energies, float)
         if measured.shape != scores.shape or not np.isfinite(measured).all():
@@ -124,7 +124,7 @@ class SiteMatrix(SiteModel, MatrixModel):
             raise FitError("The measured energies do not fall as the score rises. Lower must bind better.")
         return self._in_kt(slope, scores.max(), f"Rescaled to {len(scores):,} measured energies.")
 
-    def _in_kt(self, slope: float, best_score: float, sentence: str) -> "SiteMatrix":
+    def _in_kt(self, slope: float, best_score: float, sentence: str) -> SiteMatrix:
         notes = (*(note for note in self.provenance.notes if note != NO_AFFINITY_SCALE), sentence)
         return replace(
             self,

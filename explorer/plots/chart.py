@@ -28,7 +28,7 @@ class Size(NamedTuple):
     width: float
     height: float
 
-    def within_axes(self) -> "Size":
+    def within_axes(self) -> Size:
         """What is left for the data, once ticks and labels have their room."""
         left, right, bottom, top = MARGINS
         return Size(max(self.width - left - right, 1), max(self.height - bottom - top, 1))
@@ -120,7 +120,7 @@ class Chart:
     layers: Mapping[str, Layer] = field(default_factory=dict)
 
     @classmethod
-    def in_pixels(cls, size: Size, layers: Mapping[str, Layer]) -> "Chart":
+    def in_pixels(cls, size: Size, layers: Mapping[str, Layer]) -> Chart:
         """A chart with no axes, measured from its top left corner."""
         return cls(Axis(0, size.width), Axis(size.height, 0), size, layers)
 

@@ -13,11 +13,13 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+lazy import logomaker
 
 from explorer.core.errors import InputError
 from explorer.core.sequences import BASES
 from explorer.plots.chart import MUTED, Axis, Boxes, Chart, Layer, Lines, Logo, Logos, Points, Size, Texts
 from explorer.plots.colors import BASE_COLORS, THEMES
+lazy from explorer.plots.holo import hv
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
 _PIXELS_PER_INCH, _POINTS_PER_PIXEL = 96, 0.75
@@ -68,8 +70,6 @@ def _compose(figures: Sequence[Any]) -> Figure:
 
 def _draw_holoviews(axes: Axes, figure: Any) -> None:
     import holoviews.plotting.mpl  # noqa: F401
-
-    from explorer.plots.holo import hv
 
     for part in figure.traverse():
         groups = hv.Store.options("matplotlib")[type(part).__name__].groups.values()
@@ -154,8 +154,6 @@ def _draw_texts(axes: Axes, texts: Texts, order: int) -> None:
 
 
 def _draw_logo(axes: Axes, logo: Logo, order: int) -> None:
-    import logomaker
-
     low, high = logo.heights.clip(max=0).sum(axis=1).min(), logo.heights.clip(min=0).sum(axis=1).max()
     if high > low:
         edges = logo.baseline + logo.scale * np.array([low, high])

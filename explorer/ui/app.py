@@ -19,6 +19,7 @@ from explorer.ui.state import State
 from explorer.ui.view import View
 from explorer.workspace.runner import Runner
 from explorer.workspace.store import Workspace, default_folder
+lazy from explorer.ui.server import serve
 
 NOTEBOOK_HEIGHT, VIEW_HEIGHT = 900, 400
 
@@ -88,6 +89,4 @@ class Explorer(pn.viewable.Viewer):
 
     def serve(self, port: int | None = None, browser: bool = True) -> None:
         """Serve on this machine until interrupted. Each visitor gets a selection of their own."""
-        from explorer.ui.server import serve
-
         serve(self.state.dataset, self.state.runner, port=port, browser=browser)

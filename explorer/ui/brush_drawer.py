@@ -8,6 +8,7 @@ import panel_material_ui as pmui
 from explorer.plots.chart import PAPER
 from explorer.plots.colors import THEMES
 from explorer.ui.state import State
+lazy from explorer.ui.views.lab.brush import BrushView
 
 #: Over the grid's first row, so that the plots below stay free for another drag.
 _STYLES = {
@@ -31,8 +32,6 @@ def brush_drawer(state: State, page: str) -> pn.Column:
         if is_open:
             drawer.styles = _STYLES | {"background": THEMES[state.dark][PAPER]}
         if is_open and not drawer.objects:
-            from explorer.ui.views.lab.brush import BrushView
-
             view = BrushView(state, page)
             view.controls.append(
                 pmui.IconButton(icon="close", description="Close", size="small", margin=0, on_click=close)

@@ -187,7 +187,7 @@ def _same(first: Any, second: Any) -> bool:
     if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
         return np.array_equal(first, second, equal_nan=True)
     if (first and isinstance(first[0], np.ndarray)) or (second and isinstance(second[0], np.ndarray)):
-        return len(first) == len(second) and all(map(_same, first, second))
+        return len(first) == len(second) and all(map(_same, first, second, strict=True))
     return bool(first == second)
 
 

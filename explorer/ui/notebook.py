@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import panel as pn
+lazy from IPython.display import HTML, display
 
 _ICON_FONTS = {
     "Material Icons": "material-icons-[A-Z0-9]*.woff2",
@@ -22,8 +23,6 @@ _ICON_CLASSES = """
 def prepare_notebook() -> None:
     """Does nothing outside Jupyter. Each explorer calls it: rerunning a cell clears its scripts."""
     if "ipykernel" in sys.modules:
-        from IPython.display import HTML, display
-
         pn.extension(inline=True, raw_css=[_ICON_CLASSES])
         display(HTML(f"<style>{_icon_fonts()}</style>"))
 

@@ -34,7 +34,7 @@ def _typed_number(parameter: param.Number, text: str) -> float | None:
     try:
         if isfinite(number := kind(text)):
             return number
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         pass
     raise InputError(f"{parameter.label} must be {wanted}, not {text!r:.30}.")
 

@@ -39,9 +39,12 @@ def visit(dataset: Dataset, runner: Runner, trusted: bool) -> pn.viewable.Viewab
     def refuse(values: dict[str, object]) -> None:
         asked = ", ".join(f"{name}={value}" for name, value in values.items())
         state.notice = Notice(f"The address asks for {asked}, which is not here.", "warning")
+        # Left in the address, it would be refused again at every click.
+        location.update_query(**{name: getattr(state, name) for name in values})
 
-    if pn.state.location:
-        pn.state.location.sync(state, IN_THE_URL, on_error=refuse)
+    if location := pn.state.location:
+        for name in IN_THE_URL:  # One by one, or a single bad value would void the others.
+            location.sync(state, [name], on_error=refuse)
     return Shell(state).page
 
 

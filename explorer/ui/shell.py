@@ -22,7 +22,12 @@ THEME = {
     "typography": {"fontSize": 12, "button": {"textTransform": "none"}},
     "shape": {"borderRadius": 6},
     "mixins": {"toolbar": {"minHeight": 46}},
-    "components": {"MuiButton": {"defaultProps": {"disableElevation": True}}},
+    "components": {
+        "MuiButton": {
+            "defaultProps": {"disableElevation": True},
+            "styleOverrides": {"sizeSmall": {"fontSize": 12}},
+        }
+    },
 }
 DARK_PRIMARY = {"primary": {"main": "#5aa9dc"}}
 _TABS = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import gettempdir
 from time import perf_counter, sleep
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 from weakref import WeakSet
 
@@ -31,8 +31,6 @@ from explorer.workspace.runner import Batch, Runner
 from explorer.workspace.store import PRIVATE
 from explorer.workspace.study import Study
 
-Part = TypeVar("Part")
-
 BOTH = "both directions"
 #: Trained unasked on the first TF, so that nobody meets an empty screen.
 STARTERS = ("8mer_sum", "BEEML-PBM", "BEEML-PBM_sec")
@@ -41,7 +39,7 @@ POLL_MILLISECONDS = 100
 UPLOAD_PREFIX = "tf-explorer-upload-"
 #: Redrawing for new results takes at most this share of the time, so that clicks get the rest.
 _REDRAW_SHARE = 0.15
-_polling: "WeakSet[State]" = WeakSet()
+_polling: WeakSet[State] = WeakSet()
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +184,7 @@ class State(param.Parameterized):
             self._remembered[name] = key, compute()
         return self._remembered[name][1]
 
-    def part(self, kind: Callable[["State"], Part]) -> Part:
+    def part[Part](self, kind: Callable[[State], Part]) -> Part:
         """This visitor's one instance of a page's own state, which its views share."""
         if kind not in self._parts:
             self._parts[kind] = kind(self)

@@ -15,6 +15,9 @@ from explorer.ui.holo import HoloPlot
 from explorer.ui.state import State
 from explorer.ui.table import Table
 from explorer.ui.text import Text
+lazy from explorer.io import write_table
+lazy from explorer.plots.printing import save_figure
+lazy from explorer.ui.export import ExportDialog
 
 CARD = {
     "border": "1px solid var(--mui-palette-divider, #d5d9de)",
@@ -124,8 +127,6 @@ class View(pn.viewable.Viewer):
 
     def save(self, path: str | Path) -> None:
         """Write the figure as .svg, .pdf or .png, or the table as .tsv."""
-        from explorer.io import write_table
-
         self.render()
         if self.is_empty:
             raise NothingToShowError(self.message.text)
@@ -135,8 +136,6 @@ class View(pn.viewable.Viewer):
             self.write_figure(path)
 
     def write_figure(self, destination: str | Path | IO[bytes], format: str | None = None) -> None:
-        from explorer.plots.printing import save_figure
-
         footnote = "Simulated data" if "simulated" in self.caption.text.lower() else ""
         save_figure(self.figures(), destination, format, footnote)
 
@@ -149,8 +148,6 @@ class View(pn.viewable.Viewer):
         return []
 
     def _export(self, _: Any) -> None:
-        from explorer.ui.export import ExportDialog
-
         if self._dialog is None:
             self._dialog = ExportDialog(self)
             self.card.append(self._dialog)

@@ -25,6 +25,7 @@ from explorer.workspace.array_jobs import Method
 from explorer.workspace.runner import Job, Runner
 from explorer.workspace.store import Workspace
 from explorer.workspace.study import Study, array_methods
+lazy from explorer.datasets.opening import open_dataset
 
 Algorithms = Iterable[str | Method] | None
 #: An algorithm with one pre-processing step switched the other way, by the step's name.
@@ -42,8 +43,6 @@ def _finish(study: Study, jobs: Iterable[Job]) -> None:
 def _trained(
     data: Any, methods: Sequence[Method], tfs: Iterable[str] | None, workspace: str | Path | None
 ) -> tuple[Study, list[str]]:
-    from explorer.datasets.opening import open_dataset
-
     dataset = data if isinstance(data, Dataset) else open_dataset(data)
     study = Study(dataset, Runner(Workspace(workspace)))
     columns = dataset.columns if tfs is None else dataset.select_columns(tfs)

@@ -9,6 +9,8 @@ from threading import Thread
 from time import monotonic
 from typing import Any, cast
 
+lazy from distributed import KilledWorker
+
 from explorer.core.errors import ExplorerError, InputError
 from explorer.datasets.dataset import ArrayRef
 from explorer.workspace.array_jobs import FitJob
@@ -164,8 +166,6 @@ class _Dispatch:
         future.add_done_callback(self.finished.put)
 
     def _receive(self, future: Any) -> None:
-        from distributed import KilledWorker
-
         try:
             result = future.result()
         except KilledWorker:

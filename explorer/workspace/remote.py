@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
 
+lazy import cloudpickle  # It also carries an algorithm that was written in a notebook.
+
 from explorer.core.archive import FORMAT_VERSION
 from explorer.core.array import PBMArray
 from explorer.core.design import Design
@@ -57,9 +59,7 @@ class Order:
     versions: tuple[str, int, int]
 
     @classmethod
-    def of(cls, job: FitJob) -> "Order":
-        import cloudpickle  # It also carries an algorithm that was written in a notebook.
-
+    def of(cls, job: FitJob) -> Order:
         try:
             method = cloudpickle.dumps(job.method)
         except (pickle.PicklingError, TypeError) as error:

@@ -1,7 +1,6 @@
 """Using models on new DNA: their sites, a variant's effect, and the map of all single mutations."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,7 +19,7 @@ from explorer.io.writing import Destination, refuse_overwriting, writing
 from explorer.models import MatrixModel, Model
 from explorer.models.sites import NO_AFFINITY_SCALE
 
-Models: TypeAlias = Model | Motif | Iterable[Model | Motif] | Mapping[str, Model | Motif]
+type Models = Model | Motif | Iterable[Model | Motif] | Mapping[str, Model | Motif]
 
 #: `scan` holds no more sites than this in memory; `scan_genome` writes any number.
 MAX_SITES = 10_000_000

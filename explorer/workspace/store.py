@@ -47,7 +47,7 @@ class Result:
     summary: Summary
     parts: Mapping[str, Any] = field(default_factory=dict)
 
-    def packed(self) -> "Result":
+    def packed(self) -> Result:
         """With every part as the bytes of its file."""
         parts = self.parts.items()
         return Result(self.summary, {n: p if isinstance(p, bytes) else archive.to_bytes(p) for n, p in parts})
@@ -158,7 +158,7 @@ class Workspace:
                     )
                 except FileNotFoundError:
                     return None
-                except (OSError, ValueError, LookupError, TypeError):
+                except OSError, ValueError, LookupError, TypeError:
                     self.mark_failed(key, "The stored result is damaged. Train it again.")
         return self._summaries.get(key)
 
@@ -193,7 +193,7 @@ class Workspace:
                     stamp = _stamp(part := self._path(key, f"{name}.npz"))
                     if stamp is None or stamp[0] > written or stamp[1] != size:
                         archive.check(part)
-            except (OSError, ValueError, LookupError, TypeError, StorageError):
+            except OSError, ValueError, LookupError, TypeError, StorageError:
                 self.mark_failed(key, "The stored result is damaged. Train it again.")
                 damaged.append(key)
         return damaged

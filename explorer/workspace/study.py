@@ -15,6 +15,8 @@ from explorer.evaluation.metrics import METRICS
 from explorer.workspace.array_jobs import SCORING_VERSION, ArrayResult, FitJob, Method, QualityJob, Sketch
 from explorer.workspace.runner import Runner
 from explorer.workspace.store import Summary, Workspace
+lazy from explorer.datasets.opening import open_dataset
+lazy from explorer.workspace.cluster import open_runner
 
 #: Jobs run cheapest first among this many columns at a time, whose arrays and shared work stay in memory.
 COLUMNS_AT_A_TIME = 20
@@ -157,9 +159,6 @@ def benchmark(
     `data` is what `open_dataset` takes, or its result. `scheduler` is the address of a Dask scheduler,
     whose workers then do the training.
     """
-    from explorer.datasets.opening import open_dataset
-    from explorer.workspace.cluster import open_runner
-
     dataset = data if isinstance(data, Dataset) else open_dataset(data)
     methods, columns = array_methods(algorithms), None if tfs is None else dataset.select_columns(tfs)
     with open_runner(Workspace(workspace), scheduler) as runner:

@@ -57,7 +57,7 @@ class Cell:
     job: InVivoJob | AssayJob
     facts: dict[str, Any]
 
-    def owned_by(self, owner: str) -> "Cell":
+    def owned_by(self, owner: str) -> Cell:
         """The cell with a key that starts with `owner`, so that a guest's result stays private."""
         return Cell(replace(self.job, key=owner + self.job.key), self.facts)
 

@@ -114,7 +114,10 @@ def test_team_g_finds_a_site_with_a_gap():
 
 def test_matches_with_a_mismatch_are_those_of_a_string_comparison():
     words, chosen = spell(np.arange(4**5), "11111"), np.eye(4**5)[number("GATCA")]
-    near = [sum(sum(map(str.__ne__, word, strand)) <= 1 for strand in ("GATCA", "TGATC")) for word in words]
+    near = [
+        sum(sum(map(str.__ne__, word, strand, strict=True)) <= 1 for strand in ("GATCA", "TGATC"))
+        for word in words
+    ]
     assert over_matches(chosen, 5, mismatch=True).tolist() == near
 
 

@@ -29,7 +29,7 @@ class Visitor:
         (self.form,) = pn.panel(self.source).select(pmui.Dialog)[0].objects
 
     def upload(self, files, value=None, are_predictions=False):
-        widget(self.form, pmui.TextInput, "Column of values").value_input = value or ""
+        widget(self.form, pmui.TextInput, "Column of values").value = value or ""
         widget(self.form, pmui.Checkbox, "The values are").value = are_predictions
         return upload(self.state, self.form, "Upload files", files)
 

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import io
+from compression import zstd
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,7 @@ SAVED_FORMS = {
     "no header": BARE,
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
+    "Zstandard": zstd.compress(CLEAN.encode()),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "BOM": "\ufeff" + BARE,

@@ -75,10 +75,12 @@ def test_the_address_holds_the_selection_and_the_export_dialog_downloads(visit, 
         app.wait_for_text(re.compile("8mer_sum: Pearson .* Trained on Alpha_HK"), "ScatterView")
         app.wait_for_text("metric=nonsense, which is not here")
         app.wait_until_filled()
-        app.page.get_by_role("button", name="Close").first.click()
+        app.page.get_by_role("alert").get_by_role("button", name="Close").click()
         app.click_cell("BEEML-PBM", AWKWARD)
         app.wait_for_text(f"Trained on {AWKWARD}_HK", "LogosView")
         app.page.wait_for_url(re.compile("algorithm=BEEML-PBM"))
+        assert "nonsense" not in app.page.url
+        app.page.get_by_role("alert").wait_for(state="hidden")
 
         app.view("LogosView").get_by_role("button").last.click()
         app.wait_for_text("ex.train('BEEML-PBM', train)")

@@ -162,10 +162,10 @@ def test_forms_cut_regions_start_from_an_array_and_refuse_bad_input(folder, tmp_
     sets, start = PeakSetsForm(peaks), StartForm(peaks)
     sets.open()
     sets.files.take([tmp_path / "Tbx3.bed", tmp_path / "genome.fa"])
-    sets.width.value_input, sets.top.value_input, sets.gap.value_input = "wide", "20", "5"
+    sets.width.value, sets.top.value, sets.gap.value = "wide", "20", "5"
     with pytest.raises(ex.InputError, match="Width must be a whole number, not 'wide'"):
         sets.apply()
-    sets.width.value_input = "40"
+    sets.width.value = "40"
     sets.apply()
     state.train()
     state.wait()

@@ -1,5 +1,6 @@
 import panel_material_ui as pmui
 import pytest
+from panel.util import edit_readonly
 
 import explorer as ex
 from explorer.algorithms.registry import make_algorithm, registered
@@ -18,7 +19,9 @@ def test_untouched_fields_give_the_same_options_and_so_the_same_stored_results(k
 def with_width(typed):
     fields = OptionFields(make_algorithm("BEEML-PBM"))
     (row,) = fields.rows(["width"])
-    row.select(pmui.TextInput)[0].value_input = typed
+    (field,) = row.select(pmui.TextInput)
+    with edit_readonly(field):  # As the browser does, while the field has the focus.
+        field.value_input = typed
     return fields.read()["width"]
 
 

@@ -31,7 +31,7 @@ class Examples:
     regions: Regions
     labels: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Examples":
+    def take(self, rows: np.ndarray) -> Examples:
         return Examples(self.regions.take(rows), self.labels[rows])
 
     def scored_by(self, model: Model) -> np.ndarray:

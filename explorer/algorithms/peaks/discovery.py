@@ -7,6 +7,8 @@ affinity of its windows. The weights are therefore log-odds of base frequencies,
 from collections.abc import Iterator
 
 import numpy as np
+lazy from scipy.optimize import minimize
+lazy from scipy.special import expit, logsumexp
 
 from explorer.core.binding import Windows, affinity_tables
 from explorer.core.errors import FitError
@@ -86,9 +88,6 @@ def _seeds(codes: np.ndarray, labels: np.ndarray, room: int) -> Iterator[tuple[f
 
 def _refine(codes: np.ndarray, labels: np.ndarray, start: np.ndarray, steps: int) -> tuple[float, np.ndarray]:
     """The penalised logistic loss after that many steps, and the energies."""
-    from scipy.optimize import minimize
-    from scipy.special import expit, logsumexp
-
     windows = Windows(codes, len(start))
     # A mean over the readable windows, so that a sequence's length tells nothing.
     counts = np.maximum(windows.signal(affinity_tables(np.zeros_like(start)), "affinity"), 1)

@@ -11,6 +11,8 @@ from functools import cache
 import numpy as np
 import param
 from scipy import sparse
+lazy from scipy.linalg import cho_solve, cholesky, lapack
+lazy from scipy.special import expit
 
 from explorer.algorithms.base import About
 from explorer.algorithms.peaks.base import SITE_MARGIN, Examples, StartedAlgorithm
@@ -142,9 +144,6 @@ class _Regression:
         self.terms = np.zeros(len(self.group_of))
 
     def fit(self, codes: np.ndarray, labels: np.ndarray) -> SiteMatrix:
-        from scipy.linalg import cho_solve, cholesky, lapack
-        from scipy.special import expit
-
         cell_count = self.cells.shape[0]
         hits = _cells_hit(codes, cell_count)
 

@@ -91,7 +91,7 @@ class PairingView(View):
             file.text = refs[rows[place]].file or "(no file)" if is_used else ""
             for name, field in zip(EDITABLE, fields, strict=True):
                 text = self.draft.loc[rows[place], name] if is_used else ""
-                field.param.update(value=text, value_input=text, visible=is_used)
+                field.param.update(value=text, visible=is_used)
         self._rows = rows
         self._enable()
 

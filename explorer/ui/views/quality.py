@@ -24,6 +24,7 @@ from explorer.ui.download import Download
 from explorer.ui.state import State
 from explorer.ui.text import Text
 from explorer.ui.view import NothingToShowError, View
+lazy from explorer.plots.slide import slide_image
 
 LISTED_WORDS = 100
 
@@ -274,8 +275,6 @@ class SlideView(QualityView):
     def update(self) -> None:
         chosen = self.chosen()
         self._image = array_image(chosen.array)
-        from explorer.plots.slide import slide_image
-
         self.describe([chosen], "Patches and gradients are flaws of the slide. Flagged spots are blank.")
         if not self.plots:  # Made only now, since even an empty one loads HoloViews.
             self._place.append(self.plot())

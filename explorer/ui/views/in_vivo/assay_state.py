@@ -34,7 +34,7 @@ class OwnAssay:
     value: str
 
     @classmethod
-    def at(cls, path: Path) -> "OwnAssay":
+    def at(cls, path: Path) -> OwnAssay:
         table = open_table(path)
         sequence_column(table)  # Says what is wrong with a table that has none.
         found = value_columns(table) or [value_column(table)]

@@ -79,7 +79,8 @@ class FileField(pn.viewable.Viewer):
         self._uploads, self._clear.visible = paths, bool(paths)
         self._names.text = ", ".join(path.name for path in paths)
         if paths:
-            self._path.param.update(value="", value_input="")
+            self._path.value = ""
+            self._path.param.trigger("value")  # Text that is still being typed goes too.
         if self.paths:
             self._on_change()
 
@@ -314,7 +315,7 @@ class ProtocolForm(Form):
     def refresh(self) -> None:
         protocol, method = self.peaks.protocol, self.peaks.as_edited()
         self._sites.value, self._small.value = protocol.sites, protocol.small_training
-        self._folds.param.update(value=str(protocol.folds), value_input=str(protocol.folds))
+        self._folds.value = str(protocol.folds)
         self._fields, about, names = OptionFields(method), method.about, method.option_names()
         self._options.objects = [
             heading(f"Options of {about.name}"),

@@ -41,7 +41,7 @@ class PeakRequest:
         names = [Path(source).resolve().name for source in self.sources]
         return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
 
-    def with_options(self, **options: Any) -> "PeakRequest":
+    def with_options(self, **options: Any) -> PeakRequest:
         """With just those that are set. Any of them makes the sets the visitor's own."""
         given = {name: value for name, value in options.items() if value is not None and value is not False}
         return replace(self, is_shared=self.is_shared and not given, options=tuple(given.items()))

@@ -1,7 +1,7 @@
 """What the lab's views share: slow work off the page's thread, and small toolbars."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
@@ -12,8 +12,6 @@ from explorer.ui.sections import RestingView
 from explorer.ui.state import State
 from explorer.ui.text import Text
 from explorer.ui.view import NothingToShowError
-
-Value = TypeVar("Value")
 
 _BUTTON = {
     "&.MuiButton-root": {"padding": "1px 8px", "fontSize": "11px", "minWidth": 0, "whiteSpace": "nowrap"}
@@ -30,7 +28,7 @@ class LabView(RestingView):
         self._outcomes: dict[Hashable, Any] = {}
         state.param.watch(self._notice_cancel, "progress")
 
-    def computed(self, key: Hashable, label: str, work: Callable[[Any], Value]) -> Value:
+    def computed[Value](self, key: Hashable, label: str, work: Callable[[Any], Value]) -> Value:
         """`work(report)`, kept under `key`. On a served page the view says `label` until it has come."""
         if key not in self._outcomes:
             if not (pn.state.curdoc and pn.state.curdoc.session_context):
