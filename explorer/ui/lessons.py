@@ -12,8 +12,8 @@ import param
 
 from explorer.datasets.simulator import simulate
 from explorer.ui.controls import toggle
+from explorer.ui.frame import ASSETS
 from explorer.ui.sections import RestingView
-from explorer.ui.shell import ASSETS
 from explorer.ui.state import State
 from explorer.ui.view import CARD, View
 from explorer.ui.views.lab.base import button, group

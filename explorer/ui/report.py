@@ -12,7 +12,7 @@ from explorer.evaluation.ranking import ranking
 from explorer.plots.chart import Size
 from explorer.plots.heatmap import MIN_COLUMN_WIDTH
 from explorer.ui.export import figure_file
-from explorer.ui.shell import ASSETS
+from explorer.ui.frame import ASSETS
 from explorer.ui.state import State
 from explorer.ui.text import row_label
 from explorer.ui.view import View

@@ -16,8 +16,9 @@ from explorer.core.errors import ExplorerError, InputError
 from explorer.datasets.dataset import Dataset
 from explorer.datasets.peak_sets import open_with_peaks
 from explorer.ui.app import shared_runner
+from explorer.ui.frame import ASSETS
 from explorer.ui.interpreter import favour_clicks
-from explorer.ui.shell import ASSETS, Shell
+from explorer.ui.shell import Shell
 from explorer.ui.state import Notice, State
 from explorer.ui.text import Text
 from explorer.workspace.runner import Runner

@@ -1,35 +1,16 @@
-"""The frame around the pages: header, sidebar, notices and theme."""
+"""What surrounds the pages: their tabs, the sidebar and notices."""
 
-from pathlib import Path
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
-from panel.util import edit_readonly
 
+from explorer.ui.frame import frame
 from explorer.ui.pages import PAGES, build_page
 from explorer.ui.sidebar import Sidebar
 from explorer.ui.state import State
 from explorer.ui.text import Text
 
-_PACKAGED = Path(__file__).with_name("assets")
-#: A wheel carries the app's assets inside the package; a checkout keeps them at its top.
-ASSETS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "assets" / "app"
-
-BLUE = "#17608f"
-THEME = {
-    "palette": {"primary": {"main": BLUE}},
-    "typography": {"fontSize": 12, "button": {"textTransform": "none"}},
-    "shape": {"borderRadius": 6},
-    "mixins": {"toolbar": {"minHeight": 46}},
-    "components": {
-        "MuiButton": {
-            "defaultProps": {"disableElevation": True},
-            "styleOverrides": {"sizeSmall": {"fontSize": 12}},
-        }
-    },
-}
-DARK_PRIMARY = {"primary": {"main": "#5aa9dc"}}
 _TABS = {
     "minHeight": 46,
     "& .MuiTab-root": {"color": "#ffffffc0", "minHeight": 46, "minWidth": 70, "fontSize": 14},
@@ -58,30 +39,16 @@ class Shell(pn.viewable.Viewer):
             styles={"padding": "8px", "overflow-y": "auto", "position": "relative", "min-height": "0"},
         )
         self._tabs = pmui.TabMenu(items=PAGES, active=0, sx=_TABS, margin=(0, 24))
-        self.page = pmui.Page(
-            title="TF Explorer",
-            logo=ASSETS / "logo.svg",
-            favicon=ASSETS / "logo.svg",
+        self.page = frame(
+            state,
+            "TF Explorer",
             header=[self._tabs],
             sidebar=[Sidebar(state)],
             main=[self._main],
             sidebar_width=236,
             sidebar_resizable=False,
-            busy_indicator=None,
-            theme_config={"light": THEME, "dark": THEME | {"palette": DARK_PRIMARY}},
-            sx={
-                "& .header": {"backgroundColor": BLUE, "backgroundImage": "none"},
-                "& .header svg": {"color": "#ffffff"},
-                "& .title": {"fontSize": 19, "whiteSpace": "nowrap"},
-                "& .logo": {"height": "28px !important"},
-            },
             **layout,
         )
-        with edit_readonly(self.page):
-            self.page.busy = False  # Unlinked: every visitor's polling would redraw every visitor's frame.
-        state.dark = self.page.dark_theme
-        self.page.param.watch(lambda event: state.param.update(dark=event.new), "dark_theme")
-        state.param.watch(lambda event: self.page.param.update(dark_theme=event.new), "dark")
         self._tabs.param.watch(lambda event: state.param.update(page=PAGES[event.new]), "active")
         state.param.watch(self._show_page, "page")
         state.param.watch(self._show_notice, "notice")

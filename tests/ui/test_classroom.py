@@ -4,11 +4,14 @@ import gc
 import weakref
 
 import numpy as np
+import panel as pn
 import pytest
+from panel.util import edit_readonly
 
 import explorer as ex
 from explorer.algorithms.supplied import ANY_TF, Supplied
 from explorer.ui import activity
+from explorer.ui.frame import frame
 from explorer.ui.server import serve
 from explorer.ui.state import State
 from explorer.workspace.runner import Runner
@@ -77,6 +80,16 @@ def test_a_guests_jobs_are_capped(teacher, monkeypatch):
     assert "3 were left out" in guest.notice.text
     guest.wait()
     assert len(guest.scores()) == 3
+
+
+def test_one_visitors_work_sends_nothing_to_anothers_page(teacher):
+    page, changes = frame(guest_of(teacher), "Another's"), []
+    page.get_root()
+    page.param.watch(changes.append, list(page.param))
+    with edit_readonly(pn.state):
+        pn.state.busy = True
+        pn.state.busy = False
+    assert changes == []
 
 
 def test_listening_beyond_loopback_is_refused_without_a_password(teacher):

@@ -5,13 +5,12 @@ from functools import partial
 
 import panel as pn
 import panel_material_ui as pmui
-from panel.util import edit_readonly
 
 from explorer.datasets.simulator import simulate
 from explorer.ui.app import shared_runner
+from explorer.ui.frame import frame
 from explorer.ui.lessons import PLANS, Lesson
 from explorer.ui.sections import Sections
-from explorer.ui.shell import ASSETS, DARK_PRIMARY, THEME
 from explorer.ui.state import State
 from explorer.ui.text import Text
 
@@ -39,19 +38,6 @@ def lessons_alone() -> pmui.Page:
     parser.add_argument("--workspace")
     state = State(simulate(1), shared_runner(parser.parse_args().workspace), trusted=False)
     pn.state.on_session_destroyed(lambda _: state.close())
-    frame = {"padding": "8px", "overflow-y": "auto", "min-height": "0"}
-    page = pmui.Page(
-        title="TF Explorer lessons",
-        logo=ASSETS / "logo.svg",
-        favicon=ASSETS / "logo.svg",
-        header=[_status(state)],
-        main=[pn.Column(build(state), sizing_mode="stretch_both", margin=0, styles=frame)],
-        busy_indicator=None,
-        theme_config={"light": THEME, "dark": THEME | {"palette": DARK_PRIMARY}},
-        sx={"& .title": {"fontSize": 19, "whiteSpace": "nowrap"}, "& .logo": {"height": "28px !important"}},
-    )
-    with edit_readonly(page):
-        page.busy = False  # Unlinked: every student's polling would redraw every student's frame.
-    state.dark = page.dark_theme
-    page.param.watch(lambda event: state.param.update(dark=event.new), "dark_theme")
-    return page
+    scrolling = {"padding": "8px", "overflow-y": "auto", "min-height": "0"}
+    lessons = pn.Column(build(state), sizing_mode="stretch_both", margin=0, styles=scrolling)
+    return frame(state, "TF Explorer lessons", header=[_status(state)], main=[lessons])
