@@ -90,6 +90,9 @@ class State(param.Parameterized):
     progress = param.ClassSelector(class_=Progress, doc="What is running, or None.")
     notice = param.ClassSelector(class_=Notice, doc="The message at the top of the page, or None.")
 
+    #: When the next visitor with no work of their own may redraw. One new result makes them all want to.
+    _next_onlooker = 0.0
+
     def __init__(self, dataset: Dataset, runner: Runner, trusted: bool = True) -> None:
         """A `trusted` visitor sits at this machine: they may name paths, and what they add is kept.
 
@@ -282,12 +285,17 @@ class State(param.Parameterized):
 
     def _poll(self) -> None:
         started = perf_counter()
-        # Those who only watch others' results come in divide one share between them.
-        sharers = 1 if self.progress or self.activity.progress else len(_polling)
-        if started >= self._polled + self._pause * sharers:
+        # Those who only watch others' results come in divide one share between them, and take turns.
+        is_onlooker = not (self.progress or self.activity.progress)
+        due = self._polled + self._pause
+        if is_onlooker:
+            due = max(self._polled + self._pause * len(_polling), State._next_onlooker)
+        if started >= due:
             with pn.io.hold():
                 self.refresh()
             self._polled, self._pause = started, min((perf_counter() - started) / _REDRAW_SHARE, 2.0)
+            if is_onlooker:
+                State._next_onlooker = started + self._pause
 
     def _jobs(self, methods: Iterable[Method], columns: list[str]) -> list[Any]:
         jobs = self.study.jobs(methods, columns)
