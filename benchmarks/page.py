@@ -141,7 +141,7 @@ def measure(data: Path) -> Iterator[Row]:
         yield from _started(browser, "later", (6, 10), arrays, "--workspace", folder / "2", **fresh)
         full = Path(os.environ.get("TF_EXPLORER_WORKSPACE") or folder / "full")
         command = [sys.executable, "-m", "explorer", "benchmark", arrays, "--workspace", full]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, check=True, capture_output=True)
         yield from _clicks(browser, arrays, full)
         yield from _classroom(browser, arrays, full)
         for count in (86, 1000):
