@@ -144,7 +144,9 @@ class Windows:
             raise ValueError(f"{span} bases from position {position} do not lie in a width of {self.width}.")
         tables, _, weights = self._arguments(tables, "affinity", weights)
         mirror = self.width - span - position
-        return _by_letter(self._slots, tables, weights, position, mirror, _first_letters(span), 4**span + 1)
+        chunks = tuple(range(len(tables)))  # A tuple's length is compiled in, which unrolls the inner loop.
+        letters = _first_letters(span)
+        return _by_letter(self._slots, tables, chunks, weights, position, mirror, letters, 4**span + 1)
 
     def _checked(self, tables: np.ndarray) -> np.ndarray:
         if tables.shape != (-(-self.width // _CHUNK), len(_WORDS), 2):
@@ -172,9 +174,11 @@ def _look_up_slots(codes: np.ndarray, slot_of_word: np.ndarray) -> np.ndarray:
 
 
 @inlined
-def _affinity(slots: np.ndarray, tables: np.ndarray, row: int, start: int) -> tuple[float, float]:
+def _affinity(
+    slots: np.ndarray, tables: np.ndarray, chunks: int, row: int, start: int
+) -> tuple[float, float]:
     forward = reverse = 1.0
-    for chunk in range(tables.shape[0]):
+    for chunk in range(chunks):
         slot = slots[row, np.uint64(start + _CHUNK * chunk)]  # Unsigned, to skip the check for wraparound.
         forward *= tables[chunk, slot, 0]
         reverse *= tables[chunk, slot, 1]
@@ -211,7 +215,7 @@ def _affinities(slots: np.ndarray, tables: np.ndarray, count: int) -> np.ndarray
     out = np.empty((slots.shape[0], count, 2))
     for row in range(slots.shape[0]):
         for start in range(count):
-            out[row, start, 0], out[row, start, 1] = _affinity(slots, tables, row, start)
+            out[row, start, 0], out[row, start, 1] = _affinity(slots, tables, len(tables), row, start)
     return out
 
 
@@ -221,7 +225,7 @@ def _signal(slots: np.ndarray, tables: np.ndarray, response: int, weights: np.nd
     for row in range(slots.shape[0]):
         total = 0.0
         for start in range(weights.shape[0]):
-            forward, reverse = _affinity(slots, tables, row, start)
+            forward, reverse = _affinity(slots, tables, len(tables), row, start)
             forward, reverse, _, _ = _respond(forward, reverse, response, 1.0, 1.0)
             forward, reverse = forward * weights[start, 0], reverse * weights[start, 1]
             total = max(total, forward, reverse) if response == _BEST else total + (forward + reverse)
@@ -237,7 +241,7 @@ def _gradient(
     for row in range(slots.shape[0]):
         pull = upstream[row]
         for start in range(weights.shape[0]):
-            forward, reverse = _affinity(slots, tables, row, start)
+            forward, reverse = _affinity(slots, tables, len(tables), row, start)
             forward, reverse, forward_slope, reverse_slope = _respond(
                 forward, reverse, response, pull * weights[start, 0], pull * weights[start, 1]
             )
@@ -254,6 +258,7 @@ def _gradient(
 def _by_letter(
     slots: np.ndarray,
     tables: np.ndarray,
+    chunks: tuple[int, ...],
     weights: np.ndarray,
     position: int,
     mirror: int,
@@ -263,7 +268,7 @@ def _by_letter(
     sums = np.zeros((slots.shape[0], columns))
     for row in range(slots.shape[0]):
         for start in range(weights.shape[0]):
-            forward, reverse = _affinity(slots, tables, row, start)
+            forward, reverse = _affinity(slots, tables, len(chunks), row, start)
             sums[row, letters[slots[row, np.uint64(start + position)], 0]] += weights[start, 0] * forward
             sums[row, letters[slots[row, np.uint64(start + mirror)], 1]] += weights[start, 1] * reverse
     return sums
@@ -288,7 +293,7 @@ def _jacobian(
         for place in range(len(letters)):
             letters[place] = codes[row, place] + (_LETTERS * codes[row, place + 1] if pairs else 0)
         for start in range(weights.shape[0]):
-            forward, reverse = _affinity(slots, tables, row, start)
+            forward, reverse = _affinity(slots, tables, len(tables), row, start)
             _, _, forward, reverse = _respond(
                 forward, reverse, response, weights[start, 0], weights[start, 1]
             )
