@@ -149,6 +149,16 @@ class App:
     def open_page(self, title):
         self.page.get_by_role("tab", name=title, exact=True).click()
 
+    def wait_until_fitted(self):
+        """Until every plot in view is drawn at the size of its box."""
+        self.page.wait_for_function(
+            """() => [...Bokeh.index.all_views()].every(({el, canvas_view}) => {
+              if (!canvas_view || !el.offsetParent) return true
+              const {clientWidth, clientHeight} = canvas_view.primary.el
+              return Math.hypot(el.clientWidth - clientWidth, el.clientHeight - clientHeight) <= 3
+            })"""
+        )
+
     def wait_until_idle(self):
         self.page.locator(".status").get_by_text("Ready").wait_for()
 

@@ -60,7 +60,7 @@ def rank_chart(intensities: np.ndarray, ranks: np.ndarray, word: str, size: Size
     falling = np.sort(intensities)[::-1]
     drawn = np.unique(np.geomspace(1, len(falling), 400).round().astype(int))
     x, y = (
-        padded_axis(np.array([0, len(falling)]), "Rank among all probes, brightest first"),
+        padded_axis(np.array([0, len(falling)]), "Rank, brightest first"),
         padded_axis(falling, "Intensity"),
     )
     layers: dict[str, Layer] = {

@@ -10,13 +10,12 @@ from bokeh import events, models
 from bokeh.core.properties import field, value
 from bokeh.core.validation import silence, warnings
 from bokeh.plotting import figure
-from panel.custom import JSComponent
 
 from explorer.plots.axes import with_axes_drawn
 from explorer.plots.chart import Boxes, Chart, Layer, Lines, Logos, Points, Size
 from explorer.plots.colors import BASE_COLORS, THEMES
 from explorer.plots.letters import letter_outlines
-from explorer.ui.box import FILLING, box
+from explorer.ui.box import FILLING, Ruler, box
 from explorer.ui.tooltips import show_tips
 
 #: (left, right, bottom, top) in the chart's units.
@@ -27,25 +26,6 @@ _FONT = "Helvetica, Arial, sans-serif"  # A web font would be measured before it
 _LEAST_LETTER_PIXELS = 0.4
 
 silence(warnings.MISSING_RENDERERS)  # A canvas starts blank.
-
-
-class Ruler(JSComponent):
-    """Reports its own size, which a Bokeh plot does not."""
-
-    pixels = param.List(default=[])
-
-    _esm = """
-    export function render({model, view}) {
-      let waiting = null
-      new ResizeObserver(() => {
-        clearTimeout(waiting)
-        waiting = setTimeout(() => {
-          const {clientWidth, clientHeight} = view.el
-          if (clientWidth > 60 && clientHeight > 40) model.pixels = [clientWidth, clientHeight]
-        }, 30)
-      }).observe(view.el)
-    }
-    """
 
 
 class Canvas(pn.viewable.Viewer):

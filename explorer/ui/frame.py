@@ -21,7 +21,7 @@ _THEME = {
     "components": {
         "MuiButton": {
             "defaultProps": {"disableElevation": True},
-            "styleOverrides": {"sizeSmall": {"fontSize": 12}},
+            "styleOverrides": {"root": {"fontSize": 12}},
         }
     },
 }

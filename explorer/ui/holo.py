@@ -4,7 +4,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.ui.box import FILLING, box
+from explorer.ui.box import FILLING, Ruler, box
 
 _FITTED: dict[str, Any] = {"responsive": True, "toolbar": None, "active_tools": []}
 
@@ -15,7 +15,7 @@ class HoloPlot(pn.viewable.Viewer):
     def __init__(self, **layout: Any) -> None:
         super().__init__()
         self._pane = pn.pane.HoloViews(backend="bokeh", linked_axes=False, **FILLING)
-        self.box = box(self._pane, **layout)
+        self.box = box(Ruler(**FILLING), self._pane, **layout)
         #: As it was given, without the page's own options.
         self.figure: Any = None
 

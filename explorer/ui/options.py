@@ -16,6 +16,8 @@ from explorer.ui.text import Text
 
 _FIELD = {"size": "small", "width": 210, "margin": (6, 12, 6, 0)}
 
+_ABOVE_THE_BUTTONS = {"max-height": "calc(100vh - 210px)", "overflow-y": "auto"}
+
 
 def _field(parameter: param.Parameter, value: Any) -> Any:
     settings = _FIELD | {"label": parameter.label}
@@ -53,10 +55,8 @@ class OptionFields:
             parameter = self.algorithm.param[name]
             if isinstance(parameter, param.Boolean | param.Number | param.Selector):
                 field = self._fields[name] = _field(parameter, getattr(self.algorithm, name))
-                help_text = Text(parameter.doc or "", muted=True, styles={"flex": "1 1 0"})
-                rows.append(
-                    pn.Row(field, help_text, sizing_mode="stretch_width", styles={"align-items": "center"})
-                )
+                help_text = Text(parameter.doc or "", muted=True, align="center", styles={"flex": "1 1 0"})
+                rows.append(pn.Row(field, help_text, sizing_mode="stretch_width"))
         return rows
 
     def read(self) -> dict[str, Any]:
@@ -74,7 +74,10 @@ class OptionsDialog(pn.viewable.Viewer):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self._body, self._refusal = pn.Column(sizing_mode="stretch_width"), refusal()
+        self._body, self._refusal = (
+            pn.Column(sizing_mode="stretch_width", styles=_ABOVE_THE_BUTTONS),
+            refusal(),
+        )
         buttons = pn.Row(
             pmui.Button(label="Apply and train", on_click=self._apply),
             pmui.Button(label="Defaults", variant="text", on_click=self._show_defaults),

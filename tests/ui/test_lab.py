@@ -259,3 +259,13 @@ def test_a_kept_edit_is_scored_but_not_ranked_and_edits_outlast_a_look_elsewhere
     assert name in set(state.scores()["algorithm"]) - set(ex.ranking(state.scores()).index)
     made = run_code(explorer.view("scatter"))
     assert np.corrcoef(made["predicted"], TEST.intensities)[0, 1] == pytest.approx(pearson, abs=1e-6)
+
+
+def test_the_plots_of_a_page_that_is_opened_later_fit_their_card(visit, address):
+    app = visit(address, width=1280, height=720)
+    app.wait_until_filled()
+    app.open_page("Lab")
+    app.wait_for_layer("lab logos", "titles", "Edited")
+    app.wait_until_fitted()
+    card = app.view("MotifLabView").bounding_box()
+    assert app.point("lab logos", 0, app.limits("lab logos")[2])[1] <= card["y"] + card["height"]

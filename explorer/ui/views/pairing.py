@@ -21,7 +21,6 @@ _COLUMNS = {
     "display": "grid",
     "grid-template-columns": "3fr 2fr 1.2fr 1.2fr",
     "gap": "4px 8px",
-    "align-items": "center",
 }
 _CELL = {
     "size": "small",
@@ -45,7 +44,9 @@ class PairingView(View):
         #: The table with the edits that are not yet applied.
         self.draft = state.dataset.pairing()
         self._pager, self.download = Pager(self._turn), Download(state, "Sample sheet")
-        self._files = [Text(lines=1, sizing_mode="stretch_width", align="center") for _ in range(ROWS)]
+        self._files = [
+            Text(lines=1, sizing_mode="stretch_width", styles={"align-self": "center"}) for _ in range(ROWS)
+        ]
         self._fields = [[self._field(row, name) for name in EDITABLE] for row in range(ROWS)]
         cells = [
             cell for file, fields in zip(self._files, self._fields, strict=True) for cell in (file, *fields)
