@@ -44,7 +44,7 @@ def confusion_chart(cells: Confusion, size: Size = Size(340, 260)) -> Chart:
     (found, false), (missed, rejected) = counts = cells.to_frame().to_numpy()
     right, wrong = CATEGORIES[0], CATEGORIES[1]
     rates = [
-        f"True positive rate (recall): {found:,} of {found + missed:,} = {cells.recall:.1%}",
+        f"True positive rate: {found:,} of {found + missed:,} = {cells.recall:.1%}",
         f"False positive rate: {false:,} of {false + rejected:,} = {cells.false_positive_rate:.2%}",
         f"Precision: {found:,} of {found + false:,} = {cells.precision:.1%}",
     ]

@@ -39,7 +39,8 @@ class ThresholdView(LabView):
     title = "Threshold"
     help = (
         "Probes predicted at or above the threshold are called bound. Bright probes are those measured above "
-        "mean + 4 SD. Every threshold is one point of each curve: click a curve, or move the slider."
+        "mean + 4 SD. Every threshold is one point of each curve: click a curve, or move the slider. "
+        "Recall is another name for the true positive rate."
     )
 
     step = param.Integer(default=STEPS // 2, bounds=(0, STEPS), doc="From one probe called bound to all.")
