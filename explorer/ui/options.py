@@ -15,7 +15,6 @@ from explorer.ui.state import State
 from explorer.ui.text import Text
 
 _FIELD = {"size": "small", "width": 210, "margin": (6, 12, 6, 0)}
-
 _ABOVE_THE_BUTTONS = {"max-height": "calc(100vh - 210px)", "overflow-y": "auto"}
 
 
@@ -74,10 +73,8 @@ class OptionsDialog(pn.viewable.Viewer):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self._body, self._refusal = (
-            pn.Column(sizing_mode="stretch_width", styles=_ABOVE_THE_BUTTONS),
-            refusal(),
-        )
+        self._body = pn.Column(sizing_mode="stretch_width", styles=_ABOVE_THE_BUTTONS)
+        self._refusal = refusal()
         buttons = pn.Row(
             pmui.Button(label="Apply and train", on_click=self._apply),
             pmui.Button(label="Defaults", variant="text", on_click=self._show_defaults),
